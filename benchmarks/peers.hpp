@@ -1,0 +1,47 @@
+// The libraries that take part. Each is defined in its own file under peers/.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "catalogue.hpp"
+#include "names.hpp"
+#include "opencl_operands.hpp"
+
+namespace compare {
+
+struct peer {
+    std::string name;
+    std::function<bool(const problem&)> enters;
+    // Throws if the library refuses the problem.
+    std::function<contender(const shared_buffers&)> prepare;
+};
+
+struct opened_device {
+    compute::command_queue queue;
+    device_facts facts;
+};
+
+// The device that vexlite picks by default.
+opened_device open_device();
+
+// vexlite first, then the peers that are built in, suit the device and are named by --peers.
+std::vector<peer> choose_peers(const opened_device& device, const options& chosen);
+
+peer vexlite_peer();
+peer device_copy_peer();
+peer bare_enqueue_peer();
+peer hand_written_peer();
+peer boost_compute_peer();
+peer clblast_peer();
+peer clfft_peer();
+peer vkfft_peer();
+peer fftw_peer(unsigned threads, double planning_seconds);
+
+inline bool is_vector_arithmetic(const problem& task) {
+    return !task.has_transform() && task.op != operation::copy;
+}
+inline bool is_blas(const problem& task) { return task.op == operation::saxpy || task.op == operation::dot; }
+
+}  // namespace compare

@@ -1,0 +1,93 @@
+#include "problem.hpp"
+
+#include <functional>
+#include <numeric>
+
+namespace compare {
+namespace {
+
+constexpr std::uint64_t most_inputs = 4;
+
+std::size_t input_count(operation op) {
+    switch (op) {
+        case operation::combination: return most_inputs;
+        case operation::sine:
+        case operation::dot:
+        case operation::convolution:
+        case operation::spectrogram: return 2;
+        default: return 1;
+    }
+}
+
+std::uint64_t array_seed(std::uint64_t seed, std::uint64_t array) { return seed * (most_inputs + 1) + array; }
+
+}  // namespace
+
+std::size_t problem::points() const {
+    return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies<>());
+}
+
+std::size_t problem::half_spectrum_bins() const { return points() / shape.back() * (shape.back() / 2 + 1); }
+
+std::size_t problem::input_row_size() const {
+    if (op == operation::irfft) return 2 * half_spectrum_bins();
+    return op == operation::fft || op == operation::convolution ? 2 * points() : points();
+}
+
+std::size_t problem::output_row_size() const {
+    switch (op) {
+        case operation::sum:
+        case operation::dot: return 1;
+        case operation::rfft: return 2 * half_spectrum_bins();
+        case operation::irfft: return points();
+        case operation::spectrogram: return half_spectrum_bins();
+        default: return input_row_size();
+    }
+}
+
+std::vector<random_array> problem::inputs() const {
+    std::vector<random_array> arrays;
+    for (std::size_t i = 0; i < input_count(op); ++i) {
+        // A window or a response is one row, shared by the whole batch.
+        arrays.push_back({array_seed(seed, i), input_row_size() * (i == 0 ? batch : 1)});
+    }
+    if (op == operation::irfft) {
+        arrays[0].real_length = shape.back();
+        arrays[0].lines = points() / shape.back();
+    }
+    return arrays;
+}
+
+random_array problem::initial_output() const { return {array_seed(seed, most_inputs), output_size()}; }
+
+std::size_t problem::bytes_moved() const {
+    std::size_t scalars = output_size() * (op == operation::saxpy ? 2 : 1);
+    for (const random_array& input : inputs()) scalars += input.size;
+    return scalars * scalar_bytes();
+}
+
+std::string shape_name(const extents& shape) {
+    std::string name;
+    for (const std::size_t length : shape)
+        name.append(name.empty() ? "" : "x").append(std::to_string(length));
+    return name;
+}
+
+const char* operation_name(operation op) {
+    switch (op) {
+        case operation::copy: return "copy";
+        case operation::saxpy: return "saxpy";
+        case operation::combination: return "ax+by-zw";
+        case operation::sine: return "ax+sinz";
+        case operation::sum: return "sum";
+        case operation::dot: return "dot";
+        case operation::fft: return "fft";
+        case operation::rfft: return "rfft";
+        case operation::irfft: return "irfft";
+        case operation::convolution: return "convolution";
+        case operation::spectrogram: return "spectrogram";
+    }
+    return "";
+}
+
+}  // namespace compare

@@ -1,0 +1,208 @@
+#include "targets.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <functional>
+#include <sstream>
+
+#include "names.hpp"
+
+namespace compare {
+namespace {
+
+using scope = std::function<bool(const problem&)>;
+using figure = std::function<double(const case_result&)>;  // NaN where there is nothing to compare with
+
+enum class relation { at_least, above, at_most, below };
+enum class summary { worst, geometric_mean };
+
+struct target {
+    std::string text;
+    scope covers;
+    figure value;
+    relation sense;
+    double bound;
+    summary over_cases = summary::worst;
+};
+
+scope the_case(const char* id) {
+    return [id](const problem& task) { return task.id() == id; };
+}
+
+scope baseline_of(const char* group) {
+    return [group](const problem& task) { return task.group == group && task.is_baseline; };
+}
+
+scope every(operation op) {
+    return [op](const problem& task) { return task.op == op; };
+}
+
+bool is_short_power_of_two(const problem& task) {
+    return task.group == "fft" && std::has_single_bit(task.points()) && task.points() >= 256 &&
+           task.points() <= 4096;
+}
+
+figure time_over(const char* peer) {
+    return [peer](const case_result& result) {
+        return result.ranked_seconds(names::vexlite) / result.ranked_seconds(peer);
+    };
+}
+
+figure speed_over(const char* peer) {
+    return [time = time_over(peer)](const case_result& result) { return 1 / time(result); };
+}
+
+figure bandwidth_over(const report& run, const char* id, const char* contender) {
+    double yardstick = not_measured;
+    for (const case_result& other : run.cases) {
+        if (other.task.id() == id) yardstick = other.gigabytes_per_second(other.ranked_seconds(contender));
+    }
+    return [yardstick](const case_result& result) {
+        return result.gigabytes_per_second(result.ranked_seconds(names::vexlite)) / yardstick;
+    };
+}
+
+bool has_large_prime_factor(std::size_t length) {
+    for (const std::size_t prime : {2, 3, 5, 7, 11, 13}) {
+        while (length % prime == 0) length /= prime;
+    }
+    return length > 1;
+}
+
+std::vector<target> gpu_targets(const report& run) {
+    using enum relation;
+    using namespace names;
+    const summary mean = summary::geometric_mean;
+    return {
+        {"saxpy: speed / CLBlast", the_case("vector/saxpy"), speed_over(clblast), at_least, 0.99},
+        {"saxpy: speed / cuBLAS", the_case("vector/saxpy"), speed_over(cublas), above, 1},
+        {"ax+by-zw: GB/s / device copy", the_case("vector/ax+by-zw"),
+         bandwidth_over(run, "vector/copy", device_copy), at_least, 0.97},
+        {"sum: speed / CUB", the_case("vector/sum"), speed_over(cub), at_least, 1},
+        {"dot: speed / cuBLAS", the_case("vector/dot"), speed_over(cublas), at_least, 1},
+        {"small saxpy: time / bare enqueue", the_case("latency/saxpy"), time_over(bare_enqueue), at_most,
+         1.15},
+        {"small sum: time / CUB", the_case("latency/sum"), time_over(cub), at_most, 1},
+        {"FFT 256 to 4096: time / cuFFT", is_short_power_of_two, time_over(cufft), at_most, 1.15},
+        {"FFT geomean: time / VkFFT", baseline_of("fft"), time_over(vkfft), at_most, 1, mean},
+        {"FFT geomean: time / cuFFT", baseline_of("fft"), time_over(cufft), at_most, 1.1, mean},
+        {"FFT every shape: time / cuFFT", baseline_of("fft"), time_over(cufft), at_most, 1.3},
+        {"FFT 1009: time / cuFFT", the_case("fft/1009"), time_over(cufft), below, 1},
+        {"convolution: speed / cuFFT", every(operation::convolution), speed_over(cufft), at_least, 2},
+        {"spectrogram: speed / cuFFT", every(operation::spectrogram), speed_over(cufft), at_least, 1.8},
+        {"double FFT geomean: time / cuFFT", baseline_of("fft-double"), time_over(cufft), at_most, 1.25,
+         mean},
+        {"real FFT geomean: time / cuFFT", baseline_of("fft-real"), time_over(cufft), at_most, 1.25, mean},
+    };
+}
+
+std::vector<target> cpu_targets(const report& run) {
+    using enum relation;
+    using namespace names;
+    return {
+        {"saxpy: speed / hand-written", the_case("vector/saxpy"), speed_over(hand_written), at_least, 0.95},
+        {"ax+by-zw: GB/s / own saxpy", the_case("vector/ax+by-zw"),
+         bandwidth_over(run, "vector/saxpy", names::vexlite), at_least, 0.9},
+        {"sum: speed / hand-written", the_case("vector/sum"), speed_over(hand_written), at_least, 0.9},
+        {"small saxpy: time / bare enqueue", the_case("latency/saxpy"), time_over(bare_enqueue), at_most,
+         1.3},
+        {"FFT 256 to 4096: speed / VkFFT", is_short_power_of_two, speed_over(vkfft), at_least, 2.5},
+        {"FFT 256 to 4096: speed / clFFT", is_short_power_of_two, speed_over(clfft), at_least, 2.5},
+        {"FFT geomean: time / FFTW", baseline_of("fft"), time_over(fftw), at_most, 1.25,
+         summary::geometric_mean},
+        {"FFT every shape: speed / VkFFT", baseline_of("fft"), speed_over(vkfft), above, 1},
+        {"FFT every shape: speed / clFFT", baseline_of("fft"), speed_over(clfft), above, 1},
+    };
+}
+
+target planning_target(const report& run) {
+    const auto first_call = [is_cold = !run.settings.keep_caches](const case_result& result) {
+        return is_cold ? result.find(names::vexlite)->first_call_seconds : not_measured;
+    };
+    const auto is_baseline = [](const problem& task) { return task.is_baseline; };
+    return {"FFT cold first call: seconds", is_baseline, first_call, relation::below,
+            run.device.is_gpu ? 1.0 : 3.0};
+}
+
+// The limit is 5e-7 in float and 1e-15 in double, and twice that with a large prime factor.
+target accuracy_target(const report& run) {
+    const auto covers = [&run](const problem& task) {
+        const auto was_run = [&](const case_result& result) { return result.task.id() == task.id(); };
+        return task.is_plain_transform() && task.points() <= 1 << 20 &&
+               std::any_of(run.cases.begin(), run.cases.end(), was_run);
+    };
+    const auto share_of_limit = [](const case_result& result) {
+        const double limit = result.task.is_double ? 1e-15 : 5e-7;
+        return result.find(names::vexlite)->error / limit /
+               (has_large_prime_factor(result.task.points()) ? 2 : 1);
+    };
+    return {"FFT accuracy: error / limit", covers, share_of_limit, relation::at_most, 1};
+}
+
+bool holds(const target& goal, double value) {
+    switch (goal.sense) {
+        case relation::at_least: return value >= goal.bound;
+        case relation::above: return value > goal.bound;
+        case relation::at_most: return value <= goal.bound;
+        default: return value < goal.bound;
+    }
+}
+
+std::string bound_text(const target& goal) {
+    constexpr const char* symbols[] = {">=", ">", "<=", "<"};
+    std::ostringstream text;
+    text << symbols[static_cast<int>(goal.sense)] << ' ' << goal.bound;
+    return text.str();
+}
+
+verdict judge(const target& goal, const report& run, const std::vector<problem>& catalogue) {
+    verdict found{goal.text, bound_text(goal)};
+    found.cases_in_target = std::count_if(catalogue.begin(), catalogue.end(), goal.covers);
+
+    std::vector<std::pair<double, std::string>> values;
+    std::string failed_case;
+    for (const case_result& result : run.cases) {
+        if (!goal.covers(result.task)) continue;
+        if (std::isnan(result.ranked_seconds(names::vexlite))) {
+            failed_case = result.task.id();
+            ++found.cases_measured;
+        } else if (const double value = goal.value(result); !std::isnan(value)) {
+            values.emplace_back(value, result.task.id());
+            ++found.cases_measured;
+        }
+    }
+
+    if (!values.empty()) {
+        const bool higher_is_better = goal.sense == relation::at_least || goal.sense == relation::above;
+        std::sort(values.begin(), values.end());
+        const auto& [worst, worst_case] = higher_is_better ? values.front() : values.back();
+        double logarithms = 0;
+        for (const auto& value : values) logarithms += std::log(value.first);
+        const double mean = std::exp(logarithms / static_cast<double>(values.size()));
+        found.value = goal.over_cases == summary::worst ? worst : mean;
+        if (values.size() > 1) found.note = "worst: " + worst_case;
+    }
+    found.is_met = failed_case.empty() && holds(goal, found.value);
+    if (!failed_case.empty()) found.note = "vexlite failed " + failed_case;
+    return found;
+}
+
+}  // namespace
+
+std::vector<verdict> judge_targets(const report& run, const std::vector<problem>& catalogue) {
+    std::vector<target> goals = run.device.is_gpu ? gpu_targets(run) : cpu_targets(run);
+    goals.push_back(planning_target(run));
+    goals.push_back(accuracy_target(run));
+
+    std::vector<verdict> verdicts;
+    for (const target& goal : goals) {
+        const auto is_covered = [&](const case_result& result) { return goal.covers(result.task); };
+        if (std::any_of(run.cases.begin(), run.cases.end(), is_covered)) {
+            verdicts.push_back(judge(goal, run, catalogue));
+        }
+    }
+    return verdicts;
+}
+
+}  // namespace compare
