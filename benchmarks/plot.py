@@ -69,7 +69,10 @@ def draw_panel(axes, contenders, quantity):
     for kind, marker in MARKERS.items():
         axes.plot([], [], color="black", marker=marker, markersize=4, linestyle="none", label=kind)
     axes.set_xscale("log", base=2)
-    axes.set_yscale("log")
+    if quantity == "accuracy":
+        axes.set_yscale("log")
+    else:
+        axes.set_ylim(bottom=0)
     axes.set_xlabel("length")
     axes.grid(which="both", alpha=0.2)
     axes.legend(fontsize="small", loc="upper left", bbox_to_anchor=(1, 1), frameon=False)

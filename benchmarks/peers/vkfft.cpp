@@ -44,8 +44,6 @@ private:
         config.performR2C = task.op != operation::fft;
         config.makeForwardPlanOnly = !is_inverse_;
         config.makeInversePlanOnly = is_inverse_;
-        // On a CPU, tables are much faster than the default of computing each twiddle.
-        config.useLUT = is_cpu(data_->queue.get_device());
 
         // The "input" buffer is the signal's side in either direction.
         config.isInputFormatted = 1;
