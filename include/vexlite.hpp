@@ -1,0 +1,13 @@
+#pragma once
+
+// Vector expressions, reductions and FFTs for OpenCL.
+
+#include <vexlite/errors.hpp>
+#include <vexlite/expr/functions.hpp>
+#include <vexlite/expr/user_function.hpp>
+#include <vexlite/expr/views.hpp>
+#include <vexlite/kernel.hpp>
+#include <vexlite/reductions.hpp>
+#include <vexlite/runtime/context.hpp>
+#include <vexlite/scalar.hpp>
+#include <vexlite/vector.hpp>

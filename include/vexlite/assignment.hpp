@@ -1,0 +1,102 @@
+#pragma once
+
+// Where expressions meet the runtime: assigning to one target, or to several at once.
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include <vexlite/expr/expression.hpp>
+#include <vexlite/expr/functions.hpp>
+#include <vexlite/expr/lower.hpp>
+#include <vexlite/runtime/execute.hpp>
+
+namespace vexlite {
+
+/// A vector, slice or device scalar that can be assigned.
+template <class T>
+concept target = requires(std::remove_reference_t<T>& destination, detail::argument& to) {
+    destination.bind_target(to);
+};
+
+namespace detail {
+
+template <class T>
+concept assignable_from = operand<T> || host_container<T>;
+
+template <target Target, class Source>
+using assignment_to = assignment<decltype(std::declval<Target&>().terminal()), expression_of<Source>>;
+
+template <assignable_from Source>
+argument* bind_value(const Source& source, argument* next) {
+    return detail::bind(as_expression(source), next, operand_indices<expression_of<Source>>{});
+}
+
+/// The arguments point into the targets and sources, which outlive the call.
+template <target... Targets, assignable_from... Sources>
+void assign(std::tuple<Targets&...> targets, const Sources&... sources) {
+    if constexpr ((assignment_to<Targets, Sources>::is_valid && ...)) {
+        using compiled = statement<assignment_to<Targets, Sources>...>;
+        std::array<argument, compiled::node_count> arguments;
+        argument* next = arguments.data();
+        std::apply(
+            [&](Targets&... each) { ((next = bind_value(sources, next), each.bind_target(*next++)), ...); },
+            targets);
+        execute(compiled::code, arguments);
+    }
+}
+
+/// The compound assignments of every kind of target.
+template <class Target>
+class compound_assignments {
+public:
+#define VEXLITE_DETAIL_COMPOUND(op)                        \
+    template <assignable_from Source>                      \
+    Target& operator op##=(const Source& source) {         \
+        auto& self = static_cast<Target&>(*this);          \
+        assign(std::tuple<Target&>(self), self op source); \
+        return self;                                       \
+    }
+    // clang-format off
+    VEXLITE_DETAIL_COMPOUND(+) VEXLITE_DETAIL_COMPOUND(-) VEXLITE_DETAIL_COMPOUND(*) VEXLITE_DETAIL_COMPOUND(/)
+    VEXLITE_DETAIL_COMPOUND(%) VEXLITE_DETAIL_COMPOUND(&) VEXLITE_DETAIL_COMPOUND(|) VEXLITE_DETAIL_COMPOUND(^)
+    VEXLITE_DETAIL_COMPOUND(<<) VEXLITE_DETAIL_COMPOUND(>>)
+    // clang-format on
+#undef VEXLITE_DETAIL_COMPOUND
+};
+
+}  // namespace detail
+
+/// Several targets that one kernel assigns. Vectors and scalars are held by reference, slices by value.
+template <target... Targets>
+class tied {
+public:
+    explicit tied(Targets... targets) : targets_(std::forward<Targets>(targets)...) {}
+    tied(const tied&) = default;
+    tied& operator=(const tied& sources) = delete;
+
+    /// Every source reads the values from before the statement.
+    template <detail::assignable_from... Sources>
+    tied& operator=(const std::tuple<Sources...>& sources) {
+        static_assert(sizeof...(Sources) == sizeof...(Targets),
+                      "vexlite: tie needs one value for each target");
+        if constexpr (sizeof...(Sources) == sizeof...(Targets)) {
+            const auto references = std::apply([](auto&... each) { return std::tie(each...); }, targets_);
+            std::apply([&](const auto&... each) { detail::assign(references, each...); }, sources);
+        }
+        return *this;
+    }
+
+private:
+    std::tuple<Targets...> targets_;
+};
+
+template <target... Targets>
+tied<Targets...> tie(Targets&&... targets) {
+    return tied<Targets...>(std::forward<Targets>(targets)...);
+}
+
+}  // namespace vexlite

@@ -1,0 +1,48 @@
+#pragma once
+
+// What a node is bound to when a statement runs: the meeting point of expressions and the runtime.
+
+#include <complex>
+#include <cstdint>
+#include <limits>
+#include <memory>
+
+namespace vexlite::detail {
+
+struct storage;
+struct context_state;
+struct transform_request;
+
+/// The size of a value that is the same at every position, or takes its size from its neighbours.
+inline constexpr std::uint64_t unsized = std::numeric_limits<std::uint64_t>::max();
+
+/// The most elements of any expression. A negative count that wrapped around is far beyond it.
+inline constexpr std::uint64_t max_elements = std::uint64_t{1} << 40;
+
+/// How a frame's positions follow the statement's.
+enum class traversal : std::uint8_t { forward, backward, scattered };
+
+struct argument {
+    storage* memory = nullptr;
+    /// For a whole vector as target: where new memory goes if the vector is empty.
+    std::shared_ptr<storage>* owner = nullptr;
+    context_state* home = nullptr;
+    const transform_request* transform = nullptr;
+    std::uint64_t size = unsized;
+    std::uint64_t start = 0;
+    std::uint64_t step = 1;
+    /// A host integer, sign-extended, or the count of a tile.
+    std::uint64_t integer = 0;
+    std::complex<double> number = {};
+    enum class held : std::uint8_t { as_signed, as_unsigned, as_number } holds = held::as_unsigned;
+
+    // Worked out by the runtime.
+    traversal order = traversal::forward;
+    bool aligned = false;
+    /// The node whose pointer reaches this node's memory.
+    int pointer = 0;
+    /// For a node that opens a frame, the size of that frame.
+    std::uint64_t extent = 0;
+};
+
+}  // namespace vexlite::detail

@@ -1,0 +1,162 @@
+#pragma once
+
+// The text that folds elements into lanes, lanes into a work-item, work-items into a group, and groups
+// into the result. The order is fixed by the sizes alone, so every run gives the same bits.
+//
+// A reduction's state is a `value` and an `extra`: a sum's rounding error, or an extreme's position.
+
+#include <cstddef>
+#include <string_view>
+
+#include <vexlite/codegen/emit_values.hpp>
+#include <vexlite/codegen/node.hpp>
+#include <vexlite/codegen/text.hpp>
+
+namespace vexlite::detail {
+
+/// The room for one reduction's state in the buffer of partial results.
+inline constexpr std::size_t partial_state_bytes = 32;
+
+/// In these patterns $S is the value's type, $E the extra's, and $n marks a pack.
+struct reducer_text {
+    std::string_view start;
+    std::string_view merge;
+    std::string_view result = "value$k";
+    bool has_position = false;
+};
+
+constexpr reducer_text text_of(const node& reduction) {
+    constexpr std::string_view compensated_sum = R"(    const vx_$S$n total = vx_add_$S$n(*value, other);
+    const vx_$S$n lost = vx_subtract_$S$n(other, vx_subtract_$S$n(total, *value));
+    *extra = vx_add_$S$n(*extra, vx_add_$S$n(lost, other_extra));
+    *value = total;
+)";
+    constexpr std::string_view first_extreme =
+        R"(    const vx_bool$n is_nan = vx_not_equal_$S$n(other, other);
+    const vx_bool$n was_nan = vx_not_equal_$S$n(*value, *value);
+    const vx_bool$n wins = vx_$C_$S$n(other, *value) | (is_nan & ~was_nan);
+    const vx_bool$n ties = vx_equal_$S$n(other, *value) | (is_nan & was_nan);
+    const vx_bool$n takes = wins | (ties & vx_less_index$n(other_extra, *extra));
+    *value = vx_where_$S$n(takes, other, *value);
+    *extra = vx_where_index$n(takes, other_extra, *extra);
+)";
+    switch (reduction.folds) {
+        case reducer::sum:
+            if (is_integer(reduction.works_on)) return {"zero", "    *value += other;\n"};
+            return {"zero", compensated_sum, "vx_corrected_$S(value$k, extra$k)"};
+        case reducer::prod: return {"one", "    *value = vx_multiply_$S$n(*value, other);\n"};
+        case reducer::min: return {"highest", "    *value = vx_min_$S$n(*value, other);\n"};
+        case reducer::max: return {"lowest", "    *value = vx_max_$S$n(*value, other);\n"};
+        case reducer::argmin: return {"highest", first_extreme, "(ulong)extra$k", true};
+        default: return {"lowest", first_extreme, "(ulong)extra$k", true};
+    }
+}
+
+/// Writes a pattern once for each reduction of a statement.
+class reduction_emitter {
+public:
+    constexpr reduction_emitter(text_writer& out, node_list nodes) : out_(out), nodes_(nodes) {}
+
+    constexpr void each(std::string_view pattern, lanes width = lanes::one) {
+        int ordinal = 0;
+        for (int k = 0; k < length_of(nodes_); ++k) {
+            if (nodes_[k].kind == node_kind::reduce) fill(pattern, k, ordinal++, width);
+        }
+    }
+
+    constexpr void merge_functions() {
+        constexpr std::string_view pattern =
+            "vx_inline void merge$k$n(vx_$S$n* value, vx_$E$n* extra, const vx_$S$n other, "
+            "const vx_$E$n other_extra) {\n$M}\n\n";
+        each(pattern, lanes::one);
+        each(pattern, lanes::pack);
+    }
+
+    constexpr void start(lanes width) {
+        each("    vx_$S$n value$k$n = vx_$I_$S$n;\n    vx_$E$n extra$k$n = vx_$J_$E$n;\n", width);
+    }
+
+    /// Local variables are allowed only at a kernel's outermost scope.
+    constexpr void declare_group_state() {
+        out_ << "#if VX_GROUP_SIZE > 1\n";
+        each(
+            "    local vx_$S group_value$k[VX_GROUP_SIZE];\n    local vx_$E group_extra$k[VX_GROUP_SIZE];\n");
+        out_ << "#endif\n";
+    }
+
+    constexpr void fold_lanes() {
+        each("#define FOLD_$k(lane) merge$k(&value$k, &extra$k, vx_lane_$Sn(value$kn, lane), "
+             "vx_lane_$En(extra$kn, lane));\n    vx_each_lane(FOLD_$k)\n");
+    }
+
+    constexpr void merge_partial() {
+        each("        merge$k(&value$k, &extra$k, *(global vx_$S*)PARTIAL(from + at, $o, 0), "
+             "*(global vx_$E*)PARTIAL(from + at, $o, 1));\n");
+    }
+
+    /// Folds the group. Its first item then stores a partial result, or the targets if the group is alone.
+    constexpr void finish() {
+        out_ << R"(#if VX_GROUP_SIZE > 1
+    for (uint active = VX_GROUP_SIZE / 2; active > 0; active /= 2) {
+        if (member >= active && member < 2 * active) {
+)";
+        each("            group_value$k[member] = value$k;\n            group_extra$k[member] = extra$k;\n");
+        out_ << R"(        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (member < active) {
+)";
+        each("            merge$k(&value$k, &extra$k, group_value$k[member + active], "
+             "group_extra$k[member + active]);\n");
+        out_ << R"(        }
+    }
+    // Every item has read the old scalars before one is replaced.
+    barrier(CLK_GLOBAL_MEM_FENCE);
+#endif
+    if (member == 0 && !alone) {
+)";
+        each("        *(global vx_$S*)PARTIAL(to + group, $o, 0) = value$k;\n"
+             "        *(global vx_$E*)PARTIAL(to + group, $o, 1) = extra$k;\n");
+        out_ << "    }\n    if (member == 0 && alone) {\n";
+        each("        const vx_$R folded$k = $F;\n");
+        value_emitter final_values(out_, nodes_, lanes::one, "        ");
+        final_values.values(final_frame);
+        final_values.stores(final_frame);
+        out_ << "    }\n";
+    }
+
+private:
+    constexpr void fill(std::string_view pattern, int k, int ordinal, lanes width) {
+        const node& n = nodes_[k];
+        const reducer_text text = text_of(n);
+        out_.fill(pattern, [&](char placeholder) {
+            switch (placeholder) {
+                case 'k': out_ << k; break;
+                case 'o': out_ << ordinal; break;
+                case 'n': out_ << width; break;
+                case 'S': out_ << name_of(n.works_on); break;
+                case 'R': out_ << name_of(n.result); break;
+                case 'E': out_ << name_of(text.has_position ? type::index : n.works_on); break;
+                case 'I': out_ << text.start; break;
+                case 'J': out_ << std::string_view(text.has_position ? "highest" : "zero"); break;
+                case 'C': out_ << std::string_view(n.folds == reducer::argmin ? "less" : "greater"); break;
+                case 'X':
+                    fill(text.has_position ? "vx_positions_index$n(i)" : "vx_zero_$S$n", k, ordinal, width);
+                    break;
+                case 'V': value_emitter(out_, nodes_, width, "").use(k - 1); break;
+                case 'M': fill(text.merge, k, ordinal, width); break;
+                default: fill(text.result, k, ordinal, width); break;
+            }
+        });
+    }
+
+    text_writer& out_;
+    node_list nodes_;
+};
+
+constexpr int reduction_count(node_list nodes) {
+    int count = 0;
+    for (const node& n : nodes) count += n.kind == node_kind::reduce ? 1 : 0;
+    return count;
+}
+
+}  // namespace vexlite::detail

@@ -1,0 +1,170 @@
+#pragma once
+
+// A statement's whole text: users' functions, frame functions, then the kernels.
+//
+// One loop serves both kinds of device. A group owns a contiguous run of packs and its items take turns
+// in it. On a GPU that makes coalesced accesses with VX_UNROLL of them in flight; on a CPU the group is
+// one item, which streams through its chunk.
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include <vexlite/codegen/emit_reductions.hpp>
+#include <vexlite/codegen/emit_values.hpp>
+#include <vexlite/codegen/node.hpp>
+#include <vexlite/codegen/text.hpp>
+
+namespace vexlite::detail {
+
+constexpr void emit_function(text_writer& out, const function_text& function,
+                             std::vector<std::string_view>& defined) {
+    for (const std::string_view name : defined) {
+        if (name == function.name) return;
+    }
+    defined.push_back(function.name);
+    for (std::size_t i = 0; i < function.callee_count; ++i) emit_function(out, *function.callees[i], defined);
+    out << function.definition;
+}
+
+/// Writes the kernel parameters of all nodes, or only their names. `set_operands` binds them in this order.
+constexpr void emit_parameters(text_writer& out, node_list nodes, bool with_types) {
+    bool is_first = true;
+    for (int k = 0; k < length_of(nodes); ++k) {
+        const node& n = nodes[k];
+        const auto parameter = [&](std::string_view type_pattern, std::string_view name) {
+            if (!is_first) out << ',';
+            is_first = false;
+            if (with_types) {
+                out << " \\\n    ";
+                out.fill(type_pattern, [&](char) {
+                    if (!is_plain(n.result)) out << "vx_stored_";
+                    out << name_of(n.result);
+                });
+            }
+            out << ' ' << name << k;
+        };
+        if (n.has_buffer()) {
+            const bool is_written = n.is_target();
+            parameter(is_written ? "global $T* vx_restrict" : "global const $T* vx_restrict", "x");
+        }
+        if (n.kind == node_kind::slice) {
+            parameter("const vx_index", "start");
+            parameter("const vx_index", "step");
+        }
+        if (n.kind == node_kind::host_value) parameter("const $T", "a");
+        if (n.opens_frame() && n.kind != node_kind::transform) parameter("const vx_index", "size");
+        if (n.kind == node_kind::gather) parameter("global uint*", "fault");
+    }
+}
+
+constexpr void emit_functions(text_writer& out, node_list nodes) {
+    std::vector<std::string_view> defined;
+    for (const node& n : nodes) {
+        if (n.kind == node_kind::call) emit_function(out, *n.function, defined);
+    }
+    out << "#define VX_PARAMETERS";
+    emit_parameters(out, nodes, true);
+    out << "\n#define VX_ARGUMENTS";
+    emit_parameters(out, nodes, false);
+    out << "\n\n";
+    emit_frames(out, nodes);
+}
+
+/// All of a trip's packs are computed before any is stored, which lets their loads overlap.
+constexpr void emit_pack_loop(text_writer& out, node_list nodes) {
+    value_emitter emit(out, nodes, lanes::pack, "            ");
+    const auto consumes = [&](int k) {
+        return nodes[k].kind == node_kind::reduce || (nodes[k].is_target() && nodes[k].frame == main_frame);
+    };
+    out << R"(    const vx_index packs = n / VX_WIDTH;
+    vx_index pack = group * trips * (VX_UNROLL * VX_GROUP_SIZE) + member;
+    for (uint trip = 0; trip < trips && pack < packs; ++trip, pack += VX_UNROLL * VX_GROUP_SIZE) {
+)";
+    for (int k = 0; k < length_of(nodes); ++k) {
+        if (!consumes(k)) continue;
+        out << "        " << spelled{nodes[k - 1].used_as, lanes::pack} << " result" << k << "[VX_UNROLL];\n";
+    }
+    out << R"(        vx_unroll for (uint u = 0; u < VX_UNROLL; ++u) {
+            // Past the end an item repeats its first pack, so that no branch parts the loads.
+            const vx_index i = (pack + u * VX_GROUP_SIZE < packs ? pack + u * VX_GROUP_SIZE : pack) * VX_WIDTH;
+)";
+    emit.values(main_frame);
+    for (int k = 0; k < length_of(nodes); ++k) {
+        if (!consumes(k)) continue;
+        out << "            result" << k << "[u] = ";
+        emit.use(k - 1);
+        out << ";\n";
+    }
+    out << R"(        }
+        vx_unroll for (uint u = 0; u < VX_UNROLL; ++u) {
+            if (pack + u * VX_GROUP_SIZE >= packs) continue;
+            const vx_index i = (pack + u * VX_GROUP_SIZE) * VX_WIDTH;
+)";
+    for (int k = 0; k < length_of(nodes); ++k) {
+        if (!consumes(k) || !nodes[k].is_target()) continue;
+        emit.begin_store(k);
+        out << "result" << k << "[u]);\n";
+    }
+    reduction_emitter(out, nodes)
+        .each("            merge$kn(&value$kn, &extra$kn, result$k[u], $X);\n", lanes::pack);
+    out << "        }\n    }\n";
+}
+
+constexpr void emit_tail_loop(text_writer& out, node_list nodes) {
+    value_emitter emit(out, nodes, lanes::one, "        ");
+    out << R"(#if VX_WIDTH > 1
+    for (vx_index i = packs * VX_WIDTH + member; group == 0 && i < n; i += VX_GROUP_SIZE) {
+)";
+    emit.values(main_frame);
+    emit.stores(main_frame);
+    reduction_emitter(out, nodes).each("        merge$k(&value$k, &extra$k, $V, $X);\n");
+    out << "    }\n#endif\n";
+}
+
+constexpr void emit_kernels(text_writer& out, node_list nodes) {
+    constexpr std::string_view identify =
+        R"(    const vx_index group = (vx_index)(vx_get_global_id(0) / VX_GROUP_SIZE);
+    const uint member = (uint)(vx_get_global_id(0) % VX_GROUP_SIZE);
+)";
+    if (!has_final_frame(nodes)) {
+        out << "kernel void vx_fixed_group evaluate(const vx_index n, const uint trips, VX_PARAMETERS) {\n"
+            << identify;
+        emit_pack_loop(out, nodes);
+        emit_tail_loop(out, nodes);
+        out << "}\n";
+        return;
+    }
+
+    reduction_emitter reductions(out, nodes);
+    const auto begin_kernel = [&](std::string_view name) {
+        out << "kernel void vx_fixed_group " << name
+            << "(const vx_index n, const uint trips, global ulong2* partials,\n"
+               "        const vx_index from, const vx_index to, const uint alone, VX_PARAMETERS) {\n";
+        reductions.declare_group_state();
+        out << identify;
+        reductions.start(lanes::one);
+    };
+    reductions.merge_functions();
+    out << "#define PARTIAL(group, reduction, field) (partials + ((group) * " << reduction_count(nodes)
+        << " + reduction) * 2 + field)\n\n";
+
+    begin_kernel("evaluate");
+    reductions.start(lanes::pack);
+    emit_pack_loop(out, nodes);
+    reductions.fold_lanes();
+    emit_tail_loop(out, nodes);
+    reductions.finish();
+    out << "}\n\n";
+
+    begin_kernel("combine");
+    out << R"(    vx_index at = group * trips * VX_GROUP_SIZE + member;
+    for (uint trip = 0; trip < trips && at < n; ++trip, at += VX_GROUP_SIZE) {
+)";
+    reductions.merge_partial();
+    out << "    }\n";
+    reductions.finish();
+    out << "}\n";
+}
+
+}  // namespace vexlite::detail

@@ -1,0 +1,224 @@
+#pragma once
+
+// The text that computes each node, and the functions that evaluate a frame at a position.
+// Node k is held in `tk`. Its kernel parameters are `xk`, `ak`, `startk`, `stepk` and `sizek`.
+
+#include <string_view>
+
+#include <vexlite/codegen/node.hpp>
+#include <vexlite/codegen/text.hpp>
+#include <vexlite/codegen/types.hpp>
+
+namespace vexlite::detail {
+
+/// Writes the statements of one frame, for one element or for a pack.
+class value_emitter {
+public:
+    constexpr value_emitter(text_writer& out, node_list nodes, lanes width, std::string_view indent)
+        : out_(out), nodes_(nodes), width_(width), indent_(indent) {}
+
+    /// Defines every value of `frame` at position `i`. Node `supplied` is taken from the variable `fused`.
+    constexpr void values(int frame, int supplied = -1) {
+        for (int k = 0; k < length_of(nodes_); ++k) {
+            const node& n = nodes_[k];
+            if (n.frame != frame || n.is_target()) continue;
+            if (n.kind == node_kind::call || n.kind == node_kind::gather) lane_macro(k);
+            out_ << indent_ << "const " << spelled{n.result, width_} << " t" << k << " = ";
+            if (k == supplied) {
+                out_ << "fused";
+            } else {
+                value(k);
+            }
+            out_ << ";\n";
+        }
+    }
+
+    /// Node `k`, converted for its user.
+    constexpr void use(int k) {
+        const node& n = nodes_[k];
+        if (n.used_as == n.result) {
+            out_ << 't' << k;
+        } else {
+            out_ << "vx_to_" << name_of(n.used_as) << '_' << name_of(n.result) << width_ << "(t" << k << ')';
+        }
+    }
+
+    /// Opens the call that stores into target `k`; the caller writes the value and closes it.
+    constexpr void begin_store(int k) {
+        out_ << indent_;
+        access("store", k, width_);
+        out_ << ", ";
+    }
+
+    /// Stores the value of each target of `frame`.
+    constexpr void stores(int frame) {
+        for (int k = 0; k < length_of(nodes_); ++k) {
+            if (!nodes_[k].is_target() || nodes_[k].frame != frame) continue;
+            begin_store(k);
+            use(k - 1);
+            out_ << ");\n";
+        }
+    }
+
+private:
+    constexpr void access(std::string_view how, int k, lanes width) {
+        const node& n = nodes_[k];
+        out_ << hook_name{how, n.result, width} << "(VX_BUFFER_" << k;
+        if (n.kind == node_kind::device_scalar) {
+            out_ << ", 1, 0";
+        } else if (n.kind == node_kind::slice) {
+            out_ << " + (start" << k << " + i * VX_STEP_" << k << "), VX_STEP_" << k << ", VX_ALIGNED_" << k;
+        } else {
+            out_ << " + i, 1, VX_ALIGNED_" << k;
+        }
+    }
+
+    constexpr hook_name hook(std::string_view name, type t) const { return {name, t, width_}; }
+
+    constexpr void value(int k) {
+        const node& n = nodes_[k];
+        switch (n.kind) {
+            case node_kind::array:
+            case node_kind::slice:
+            case node_kind::transform:
+                access("load", k, width_);
+                out_ << ')';
+                break;
+            case node_kind::device_scalar:
+                out_ << hook("spread", n.result) << '(';
+                access("load", k, lanes::one);
+                out_ << "))";
+                break;
+            case node_kind::host_value: out_ << hook("argument", n.result) << "(a" << k << ')'; break;
+            case node_kind::position:
+                out_ << hook("to_long", type::index) << '(' << hook("positions", type::index) << "(i))";
+                break;
+            case node_kind::operation: apply(k); break;
+            case node_kind::cast: use(k - 1); break;
+            case node_kind::call:
+            case node_kind::gather: out_ << hook("lanes", n.result) << "(LANE_" << k << width_ << ')'; break;
+            case node_kind::reverse:
+                out_ << hook("reverse", n.result) << "(frame" << k << width_ << "(VX_ARGUMENTS, size" << k
+                     << " - " << std::string_view(width_ == lanes::pack ? "VX_WIDTH" : "1") << " - i))";
+                break;
+            case node_kind::tile:
+                out_ << std::string_view(width_ == lanes::pack ? "tile" : "frame") << k
+                     << "(VX_ARGUMENTS, i % VX_PERIOD_" << k << ')';
+                break;
+            case node_kind::reduce: out_ << "folded" << k; break;
+        }
+    }
+
+    constexpr void apply(int k) {
+        const node& n = nodes_[k];
+        if (n.infix.empty()) {
+            out_ << hook(n.name, n.works_on) << '(';
+            for (int which = 0; which < n.arity; ++which) {
+                if (which > 0) out_ << ", ";
+                use(operand_of(nodes_, k, which));
+            }
+            out_ << ')';
+        } else if (n.arity == 1) {
+            out_ << n.infix;
+            use(k - 1);
+        } else {
+            use(operand_of(nodes_, k, 0));
+            out_ << ' ' << n.infix << ' ';
+            use(k - 1);
+        }
+    }
+
+    /// Users' functions and gathers take single elements, so a pack calls them lane by lane.
+    constexpr void lane_macro(int k) {
+        const node& n = nodes_[k];
+        const bool is_gather = n.kind == node_kind::gather;
+        out_ << "#undef LANE_" << k << width_ << "\n#define LANE_" << k << width_ << "(lane) ";
+        if (is_gather) {
+            out_ << "gather" << k << "(VX_ARGUMENTS";
+        } else {
+            out_ << n.function->name << '(';
+        }
+        for (int which = is_gather ? 1 : 0; which < n.arity; ++which) {
+            const int operand = operand_of(nodes_, k, which);
+            if (which > 0) out_ << ", ";
+            out_ << hook("lane", nodes_[operand].used_as) << '(';
+            use(operand);
+            out_ << ", lane)";
+        }
+        out_ << ")\n";
+    }
+
+    text_writer& out_;
+    node_list nodes_;
+    lanes width_;
+    std::string_view indent_;
+};
+
+/// Writes `frameK`, or with a supplied node `fusedK`. For the main frame, `fused_store`.
+constexpr void emit_frame_function(text_writer& out, node_list nodes, int frame, lanes width, int supplied) {
+    value_emitter emit(out, nodes, width, "    ");
+    const int root = frame == main_frame ? -1 : operand_of(nodes, frame, 0);
+    if (frame == main_frame) {
+        out << "vx_inline void fused_store";
+    } else {
+        out << "vx_inline " << spelled{nodes[root].used_as, width}
+            << std::string_view(supplied < 0 ? " frame" : " fused") << frame;
+    }
+    out << width << "(VX_PARAMETERS, const vx_index i";
+    if (supplied >= 0) out << ", const " << spelled{nodes[supplied].result, width} << " fused";
+    out << ") {\n";
+    emit.values(frame, supplied);
+    if (frame == main_frame) {
+        emit.stores(frame);
+    } else {
+        out << "    return ";
+        emit.use(root);
+        out << ";\n";
+    }
+    out << "}\n\n";
+}
+
+inline constexpr std::string_view gather_pattern =
+    R"(vx_inline $T gather$k(VX_PARAMETERS, const ulong position) {
+    if (position < size$k) return frame$k(VX_ARGUMENTS, (vx_index)position);
+    *fault$k = VX_FAULT_$k;
+    return vx_zero_$S;
+}
+
+)";
+
+inline constexpr std::string_view tile_pattern =
+    R"(#define TILE_$k(lane) frame$k(VX_ARGUMENTS, (i + 0x##lane) % VX_PERIOD_$k)
+vx_inline vx_$Sn tile$k(VX_PARAMETERS, const vx_index i) {
+    if (VX_ALIGNED_$k || i + VX_WIDTH <= VX_PERIOD_$k) return frame$kn(VX_ARGUMENTS, i);
+    return vx_lanes_$Sn(TILE_$k);
+}
+
+)";
+
+/// Writes the functions of every frame, inner frames first, and those that transforms fuse with.
+constexpr void emit_frames(text_writer& out, node_list nodes) {
+    const auto emit_fused = [&](int frame) {
+        const int transform = fusable_transform(nodes, frame);
+        if (transform < 0) return;
+        emit_frame_function(out, nodes, frame, lanes::one, transform);
+        emit_frame_function(out, nodes, frame, lanes::pack, transform);
+    };
+    for (int k = 0; k < length_of(nodes); ++k) {
+        const node& n = nodes[k];
+        if (!n.opens_frame()) continue;
+        const auto expand = [&](char placeholder) {
+            if (placeholder == 'k') out << k;
+            if (placeholder == 'T') out << spelled{n.result};
+            if (placeholder == 'S') out << name_of(n.result);
+        };
+        emit_frame_function(out, nodes, k, lanes::one, -1);
+        if (n.kind != node_kind::gather) emit_frame_function(out, nodes, k, lanes::pack, -1);
+        if (n.kind == node_kind::gather) out.fill(gather_pattern, expand);
+        if (n.kind == node_kind::tile) out.fill(tile_pattern, expand);
+        emit_fused(k);
+    }
+    emit_fused(main_frame);
+}
+
+}  // namespace vexlite::detail

@@ -1,0 +1,120 @@
+#pragma once
+
+// A statement as a flat array of typed nodes, operands before the node that uses them.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include <vexlite/codegen/types.hpp>
+
+namespace vexlite::detail {
+
+enum class node_kind : std::uint8_t {
+    // Memory. With an operand, the node is a target and the operand is its new value.
+    array,
+    slice,
+    device_scalar,
+    // Other leaves.
+    host_value,
+    position,
+    // Element-wise.
+    operation,
+    cast,
+    call,
+    // These open a frame: their first operand is evaluated at other positions than their own.
+    reverse,
+    tile,
+    gather,
+    transform,
+    // Folds the statement's elements into one value.
+    reduce,
+};
+
+enum class reducer : std::uint8_t { sum, prod, min, max, argmin, argmax };
+
+/// An OpenCL C function that the user defined, after those it calls.
+struct function_text {
+    std::string_view name;
+    std::string_view definition;
+    const function_text* const* callees = nullptr;
+    std::size_t callee_count = 0;
+};
+
+/// The frame of nodes evaluated at each position of the statement.
+inline constexpr int main_frame = -1;
+/// The frame of nodes evaluated once, after the reductions, for the targets that are scalars.
+inline constexpr int final_frame = -2;
+
+struct node {
+    node_kind kind = node_kind::operation;
+    type result = type::invalid;
+    /// The type that its user converts it to.
+    type used_as = type::invalid;
+    /// The type in the name of its hook, or that a reduction accumulates.
+    type works_on = type::invalid;
+    reducer folds = reducer::sum;
+    int arity = 0;
+    /// Where its subtree starts.
+    int first = 0;
+    /// The node that opened its frame, or one of the two above.
+    int frame = main_frame;
+    std::string_view name = {};
+    std::string_view infix = {};
+    const function_text* function = nullptr;
+
+    constexpr bool in_memory() const { return kind <= node_kind::device_scalar; }
+    constexpr bool is_target() const { return in_memory() && arity == 1; }
+    constexpr bool has_buffer() const { return in_memory() || kind == node_kind::transform; }
+    constexpr bool opens_frame() const { return kind >= node_kind::reverse && kind <= node_kind::transform; }
+};
+
+using node_list = std::span<const node>;
+
+constexpr int length_of(node_list nodes) { return static_cast<int>(nodes.size()); }
+
+/// The index of operand `which` of node `user`.
+constexpr int operand_of(node_list nodes, int user, int which) {
+    int operand = user - 1;
+    for (int later = nodes[user].arity - 1; later > which; --later) operand = nodes[operand].first - 1;
+    return operand;
+}
+
+constexpr void assign_frames(std::span<node> nodes) {
+    for (int k = length_of(nodes) - 1; k >= 0; --k) {
+        node& user = nodes[k];
+        if (user.is_target()) user.frame = user.kind == node_kind::device_scalar ? final_frame : main_frame;
+        for (int which = 0; which < user.arity; ++which) {
+            int frame = user.kind == node_kind::reduce ? main_frame : user.frame;
+            if (user.opens_frame() && which == 0) frame = k;
+            nodes[operand_of(nodes, k, which)].frame = frame;
+        }
+    }
+}
+
+constexpr bool has_final_frame(node_list nodes) {
+    for (const node& n : nodes) {
+        if (n.frame == final_frame) return true;
+    }
+    return false;
+}
+
+/// The transform whose last pass can evaluate `frame` as it stores, or -1.
+constexpr int fusable_transform(node_list nodes, int frame) {
+    if (frame == main_frame ? has_final_frame(nodes) : nodes[frame].kind != node_kind::transform) return -1;
+    for (int k = length_of(nodes) - 1; k >= 0; --k) {
+        if (nodes[k].kind == node_kind::transform && nodes[k].frame == frame) return k;
+    }
+    return -1;
+}
+
+/// What the compiler knows of a statement. Its address identifies the statement in caches.
+struct statement_code {
+    node_list nodes;
+    std::string_view source;
+    /// The start of `source`, without the kernels: what an FFT's kernels call.
+    std::string_view functions;
+};
+
+}  // namespace vexlite::detail

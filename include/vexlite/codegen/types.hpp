@@ -1,0 +1,136 @@
+#pragma once
+
+// The types of values on the device, and their names in kernel text.
+
+#include <array>
+#include <complex>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+
+#include <vexlite/codegen/text.hpp>
+
+namespace vexlite::detail {
+
+/// Each signed integer is followed by its unsigned twin. `index` is u32 or u64, as a launch needs.
+enum class type : std::uint8_t {
+    boolean,
+    i8,
+    u8,
+    i16,
+    u16,
+    i32,
+    u32,
+    i64,
+    u64,
+    f32,
+    f64,
+    c32,
+    c64,
+    index,
+    invalid
+};
+
+inline constexpr std::array<std::string_view, 14> type_names = {
+    "bool", "char",  "uchar", "short",  "ushort", "int",     "uint",
+    "long", "ulong", "float", "double", "cfloat", "cdouble", "index"};
+
+constexpr std::string_view name_of(type t) { return type_names[static_cast<std::size_t>(t)]; }
+
+constexpr type type_named(std::string_view name) {
+    for (std::size_t i = 0; i < type_names.size(); ++i) {
+        if (type_names[i] == name) return static_cast<type>(i);
+    }
+    return type::invalid;
+}
+
+constexpr bool is_integer(type t) { return t <= type::u64; }
+constexpr bool is_floating(type t) { return t == type::f32 || t == type::f64; }
+constexpr bool is_complex(type t) { return t == type::c32 || t == type::c64; }
+constexpr bool is_double(type t) { return t == type::f64 || t == type::c64; }
+constexpr bool is_signed_integer(type t) { return is_integer(t) && static_cast<int>(t) % 2 == 1; }
+
+constexpr type real_of(type t) { return t == type::c32 ? type::f32 : t == type::c64 ? type::f64 : t; }
+constexpr type complex_of(type t) { return is_double(t) ? type::c64 : type::c32; }
+
+constexpr std::size_t bytes_of(type t) {
+    constexpr std::size_t bytes[] = {4, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8, 8, 16, 8, 0};
+    return bytes[static_cast<std::size_t>(t)];
+}
+
+constexpr type integer_of(std::size_t bytes, bool is_signed) {
+    const type signed_type = bytes == 1   ? type::i8
+                             : bytes == 2 ? type::i16
+                             : bytes == 4 ? type::i32
+                                          : type::i64;
+    return static_cast<type>(static_cast<int>(signed_type) + (is_signed ? 0 : 1));
+}
+
+template <class T>
+inline constexpr type type_of = type::invalid;
+template <std::integral T>
+inline constexpr type type_of<T> = sizeof(T) > 8 ? type::invalid : integer_of(sizeof(T), std::is_signed_v<T>);
+template <>
+inline constexpr type type_of<bool> = type::boolean;
+template <std::floating_point T>
+inline constexpr type type_of<T> = sizeof(T) == 4 ? type::f32 : type::f64;
+template <std::floating_point T>
+inline constexpr type type_of<std::complex<T>> = complex_of(type_of<T>);
+
+template <type T>
+using host_type =
+    std::tuple_element_t<static_cast<std::size_t>(T),
+                         std::tuple<bool, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t,
+                                    std::int32_t, std::uint32_t, std::int64_t, std::uint64_t, float, double,
+                                    std::complex<float>, std::complex<double>, std::uint64_t, int>>;
+
+/// Kernel text is written for one element, and again for a pack of VX_WIDTH elements.
+enum class lanes : std::uint8_t { one, pack };
+
+/// A type as kernel text spells it: `float`, `vx_floatn`, `vx_cdouble`.
+struct spelled {
+    type value;
+    lanes width = lanes::one;
+};
+
+constexpr text_writer& operator<<(text_writer& out, lanes width) {
+    return width == lanes::pack ? out << 'n' : out;
+}
+
+/// Doubles may be emulated, so their spelling is left to the prelude.
+constexpr bool is_plain(type t) { return t >= type::i8 && t <= type::f32; }
+
+constexpr text_writer& operator<<(text_writer& out, spelled t) {
+    if (t.width == lanes::pack || !is_plain(t.value)) out << "vx_";
+    return out << name_of(t.value) << t.width;
+}
+
+/// The name of a function that the prelude defines: `vx_sin_floatn`.
+struct hook_name {
+    std::string_view operation;
+    type value;
+    lanes width = lanes::one;
+};
+
+constexpr text_writer& operator<<(text_writer& out, const hook_name& hook) {
+    return out << "vx_" << hook.operation << '_' << name_of(hook.value) << hook.width;
+}
+
+}  // namespace vexlite::detail
+
+namespace vexlite {
+
+/// What a vector can hold.
+template <class T>
+concept element = std::same_as<T, std::remove_cv_t<T>> && !std::same_as<T, bool> &&
+                  sizeof(T) == detail::bytes_of(detail::type_of<T>);
+
+/// A number on the host, usable as an operand.
+template <class T>
+concept host_scalar = detail::type_of<std::remove_cvref_t<T>>
+!= detail::type::invalid;
+
+}  // namespace vexlite

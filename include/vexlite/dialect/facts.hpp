@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vexlite {
+
+/// What a device and its driver report of themselves.
+struct device_facts {
+    std::string name;
+    std::string vendor;
+    std::string platform;
+    std::string version;
+    std::string driver_version;
+    std::string language_version;
+    std::vector<std::string> extensions;
+    bool is_gpu = false;
+    bool is_cpu = false;
+    bool is_accelerator = false;
+    bool has_fp64 = false;
+    bool rounds_divide_and_sqrt = false;
+    std::size_t compute_units = 1;
+    std::size_t max_group_size = 1;
+    std::array<std::size_t, 3> max_item_sizes = {1, 1, 1};
+    std::size_t max_parameter_bytes = 256;
+    std::size_t address_bits = 64;
+    std::uint64_t global_memory = 0;
+    std::uint64_t local_memory = 0;
+    std::uint64_t max_allocation = 0;
+};
+
+namespace detail {
+
+/// Whether `part` occurs in `text`, ignoring the case of ASCII letters.
+inline bool mentions(std::string_view text, std::string_view part) {
+    const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+    const auto same = [&](char a, char b) { return lower(a) == lower(b); };
+    return part.empty() ||
+           std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
+}
+
+}  // namespace detail
+}  // namespace vexlite

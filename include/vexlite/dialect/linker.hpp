@@ -1,0 +1,73 @@
+#pragma once
+
+// Finds the hooks that a kernel's text uses, and defines each after the hooks that it uses in turn.
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <vexlite/dialect/complex_hooks.hpp>
+#include <vexlite/dialect/derived_hooks.hpp>
+#include <vexlite/dialect/hook.hpp>
+#include <vexlite/dialect/standard_hooks.hpp>
+
+namespace vexlite::detail {
+
+class linker {
+public:
+    /// `replacements` are searched before the standard hooks.
+    linker(std::vector<hook> replacements, const kernel_layout& layout)
+        : hooks_(std::move(replacements)), layout_(layout) {
+        for (const std::span<const hook> table :
+             {std::span<const hook>(language_hooks), {memory_hooks}, {real_hooks}, {complex_hooks}}) {
+            hooks_.insert(hooks_.end(), table.begin(), table.end());
+        }
+    }
+
+    void define_hooks_of(std::string_view text) {
+        std::size_t position = 0;
+        for (auto word = next_word(text, position); !word.empty(); word = next_word(text, position)) {
+            if (!word.starts_with("vx_") || uses(word)) continue;
+            seen_.emplace_back(word);
+            const std::string definition = definition_of(parse_hook(word));
+            define_hooks_of(definition);
+            if (!definition.empty()) definitions_ += concat(definition, "\n");
+        }
+    }
+
+    bool uses(std::string_view name) const {
+        return std::find(seen_.begin(), seen_.end(), name) != seen_.end();
+    }
+
+    const std::string& definitions() const { return definitions_; }
+
+private:
+    /// Empty for a name that is no hook, such as a user's own.
+    std::string definition_of(const hook_use& use) const {
+        if (use.is_pack && layout_.width == 1) {
+            return concat("#define ", use.full_name, " ", use.full_name.substr(0, use.full_name.size() - 1));
+        }
+        return expand(pattern_of(use), use, layout_);
+    }
+
+    std::string pattern_of(const hook_use& use) const {
+        for (const hook& entry : hooks_) {
+            if (entry.name != use.name || (entry.types & only(use.on)) == 0) continue;
+            if (!use.is_pack || entry.pack.empty()) return std::string(entry.text);
+            return entry.pack == lane_by_lane ? lane_by_lane_pattern(use) : std::string(entry.pack);
+        }
+        if (use.on == type::invalid) return lane_list_pattern(use.name, layout_.width);
+        return use.name.starts_with("to_") ? conversion_pattern(use, layout_) : builtin_pattern(use);
+    }
+
+    std::vector<hook> hooks_;
+    kernel_layout layout_;
+    std::vector<std::string> seen_;
+    std::string definitions_;
+};
+
+}  // namespace vexlite::detail

@@ -1,0 +1,125 @@
+#pragma once
+
+// From Proto trees to a statement: nodes and text at compile time, arguments at run time.
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include <vexlite/codegen/argument.hpp>
+#include <vexlite/codegen/emit_statement.hpp>
+#include <vexlite/codegen/node.hpp>
+#include <vexlite/expr/expression.hpp>
+
+namespace vexlite::detail {
+
+constexpr void set_use(node& operand, type used_as) {
+    operand.used_as = used_as;
+    // The host converts its own scalars, so `0.5 * xf` needs no double on the device.
+    if (operand.kind == node_kind::host_value) operand.result = used_as;
+}
+
+/// Writes the nodes of `E` from index `first` on.
+template <class E, long... N>
+constexpr void lower(node* nodes, int first, std::integer_sequence<long, N...> /*operands*/) {
+    int next = first;
+    ((lower<child_of<E, N>>(nodes, next, operand_indices<child_of<E, N>>{}),
+      next += child_of<E, N>::node_count, set_use(nodes[next - 1], E::root.operands[N])),
+     ...);
+    nodes[next] = E::root.value;
+    nodes[next].arity = sizeof...(N);
+    nodes[next].first = first;
+}
+
+/// Binds the nodes of `e`, in the order of `lower`, and returns the argument after its last.
+template <class E, long... N>
+argument* bind(const E& e, argument* next, std::integer_sequence<long, N...> /*operands*/) {
+    ((next = detail::bind(proto::child_c<N>(e), next, operand_indices<child_of<E, N>>{})), ...);
+    if constexpr (is_terminal<E>) {
+        proto::value(e).bind(*next);
+    } else if constexpr (operand_count<E> != E::proto_arity_c) {
+        proto::value(proto::child_c<operand_count<E>>(e)).bind(*next);
+    }
+    return next + 1;
+}
+
+/// One target of a statement with its new value.
+template <terminal_value Target, class E>
+struct assignment {
+    static constexpr int node_count = E::node_count + 1;
+    static constexpr type_error error = implicit_conversion_error(E::root.value.result, Target::leaf.result);
+    static constexpr bool is_valid = error == type_error::none && E::root.value.result != type::invalid;
+    using well_typed = typename type_check<error>::checked;
+
+    static constexpr int lower_at(node* nodes, int first) {
+        lower<E>(nodes, first, operand_indices<E>{});
+        node& target = nodes[first + E::node_count];
+        set_use(nodes[first + E::node_count - 1], Target::leaf.result);
+        target = Target::leaf;
+        target.arity = 1;
+        target.first = first;
+        return first + node_count;
+    }
+};
+
+constexpr bool reductions_feed_scalars(node_list nodes) {
+    for (const node& n : nodes) {
+        if (n.kind == node_kind::reduce && n.frame != final_frame) return false;
+    }
+    return true;
+}
+
+constexpr bool scalars_get_single_values(node_list nodes) {
+    for (const node& n : nodes) {
+        const bool varies = n.kind == node_kind::array || n.kind == node_kind::slice ||
+                            n.kind == node_kind::position || n.opens_frame();
+        if (varies && n.frame == final_frame) return false;
+    }
+    return true;
+}
+
+template <class... Assignments>
+struct statement {
+    static constexpr std::size_t node_count = (Assignments::node_count + ...);
+
+    static constexpr std::array<node, node_count> nodes = [] {
+        std::array<node, node_count> all;
+        int next = 0;
+        ((next = Assignments::lower_at(all.data(), next)), ...);
+        assign_frames(all);
+        return all;
+    }();
+
+    static_assert(reductions_feed_scalars(nodes),
+                  "vexlite: assign sum_of and its kin to a vx::scalar, and use that in the next statement");
+    static_assert(scalars_get_single_values(nodes),
+                  "vexlite: a vx::scalar takes one value; reduce the vector with sum_of or its kin");
+
+    struct functions {
+        static constexpr void write(text_writer& out) { emit_functions(out, nodes); }
+    };
+
+    struct whole {
+        static constexpr void write(text_writer& out) {
+            emit_functions(out, nodes);
+            emit_kernels(out, nodes);
+        }
+    };
+
+    static constexpr statement_code code = {nodes, static_text<whole>,
+                                            static_text<whole>.substr(0, static_text_size<functions>)};
+};
+
+}  // namespace vexlite::detail
+
+namespace vexlite {
+
+/// The text of the kernel that assigns `Expr` to a `vector<T>`. At run time a prelude is put in front.
+template <element T, operand Expr>
+inline constexpr std::string_view kernel_source =
+    detail::statement<
+        detail::assignment<detail::array_terminal<detail::type_of<T>>, expression_of<Expr>>>::code.source;
+
+}  // namespace vexlite

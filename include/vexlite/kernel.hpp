@@ -1,0 +1,88 @@
+#pragma once
+
+// Running a kernel that the user wrote.
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include <vexlite/runtime/context.hpp>
+#include <vexlite/runtime/user_kernel.hpp>
+#include <vexlite/scalar.hpp>
+#include <vexlite/vector.hpp>
+
+namespace vexlite {
+
+/// The argument for a `local T*` parameter.
+template <class T>
+requires std::is_trivially_copyable_v<T>
+struct local_memory {
+    std::size_t count;
+};
+
+namespace detail {
+
+template <class T>
+concept plain_value = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T> && !std::is_array_v<T>;
+
+template <plain_value T>
+kernel_argument kernel_argument_of(const T& value) {
+    return {.value = &value, .bytes = sizeof value};
+}
+
+template <class T>
+kernel_argument kernel_argument_of(const local_memory<T>& request) {
+    return {.bytes = sizeof(T), .local_count = request.count, .is_local = true};
+}
+
+template <element T>
+kernel_argument kernel_argument_of(const vector<T>& values) {
+    return {.memory = values.terminal().memory.get(), .is_buffer = true};
+}
+
+template <element T>
+kernel_argument kernel_argument_of(const scalar<T>& value) {
+    return {.memory = value.terminal().memory.get(), .is_buffer = true};
+}
+
+}  // namespace detail
+
+/// A vector, a device scalar, `local_memory`, or a value of the parameter's exact size.
+template <class T>
+concept kernel_parameter = requires(const T& value) {
+    detail::kernel_argument_of(value);
+};
+
+/// A kernel in OpenCL C, built once for a context with the device's shims. Copies share the build.
+class kernel {
+public:
+    kernel(const context& ctx, std::string source, std::string name)
+        : built_(std::make_shared<detail::user_kernel>(state_of(ctx), std::move(source), std::move(name))) {}
+
+    /// Enqueues the kernel. A vector passed as non-const counts as written.
+    template <kernel_parameter... Arguments>
+    void operator()(const launch_size& size, Arguments&&... values) const {
+        std::array<detail::kernel_argument, sizeof...(Arguments)> arguments = {
+            detail::kernel_argument_of(values)...};
+        [[maybe_unused]] std::size_t next = 0;
+        ((arguments[next++].is_written = !std::is_const_v<std::remove_reference_t<Arguments>>), ...);
+        built_->launch(size, arguments);
+    }
+
+    /// Enqueues `items` work-items in one dimension.
+    template <kernel_parameter... Arguments>
+    void operator()(std::size_t items, Arguments&&... values) const {
+        (*this)(launch_size{.global = {items}}, std::forward<Arguments>(values)...);
+    }
+
+    /// The most work-items that this kernel allows in a group.
+    std::size_t max_group_size() const { return built_->max_group_size(); }
+
+private:
+    std::shared_ptr<detail::user_kernel> built_;
+};
+
+}  // namespace vexlite

@@ -1,0 +1,133 @@
+#pragma once
+
+// A statement with its arguments: checking that they agree, and working out every size.
+
+#include <cstddef>
+#include <cstdint>
+#include <forward_list>
+#include <span>
+
+#include <vexlite/codegen/argument.hpp>
+#include <vexlite/codegen/node.hpp>
+#include <vexlite/errors.hpp>
+#include <vexlite/runtime/storage.hpp>
+
+namespace vexlite::detail {
+
+struct bound_statement {
+    const statement_code& code;
+    node_list nodes;
+    std::span<argument> arguments;
+    context_state& home;
+    /// The number of positions in the main frame.
+    std::uint64_t size = 0;
+    /// Views of scratch that stand in for operands.
+    std::forward_list<storage> borrowed = {};
+
+    storage& borrow(type element, std::uint64_t count) {
+        storage& view = borrowed.emplace_front(storage{nullptr, element, count});
+        if (count > 0) view.buffer = home.memory.borrow(count, bytes_of(element));
+        view.root = view.handle();
+        return view;
+    }
+};
+
+/// How the runtime reaches the FFT, which lies above it and is compiled only into programs that use it.
+struct transform_request {
+    virtual ~transform_request() = default;
+    /// The size that the input must have, given the size that it has, which may be `unsized`.
+    virtual std::uint64_t input_size(std::uint64_t given) const = 0;
+    virtual std::uint64_t output_size(std::uint64_t input) const = 0;
+    /// Runs the whole statement, this transform and any others included.
+    virtual void run(bound_statement& statement) const = 0;
+};
+
+inline bool adopts_size(const argument& target) {
+    return target.owner != nullptr && (target.memory == nullptr || target.memory->size == 0);
+}
+
+/// The context of a statement, or null if no operand has one.
+inline context_state* find_home(std::span<const argument> arguments) {
+    context_state* home = nullptr;
+    context_state* of_empty_target = nullptr;
+    for (const argument& each : arguments) {
+        context_state* own = each.memory == nullptr ? each.home : each.memory->home.get();
+        if (own == nullptr) continue;
+        if (adopts_size(each)) {
+            of_empty_target = own;
+        } else if (home == nullptr) {
+            home = own;
+        } else if (home != own) {
+            throw argument_error(concat("vexlite: one statement uses two contexts, on ", home->device.name(),
+                                        " and ", own->device.name(),
+                                        "; copy through the host, or share one context"));
+        }
+    }
+    return home == nullptr ? of_empty_target : home;
+}
+
+inline std::uint64_t common_size(std::uint64_t a, std::uint64_t b) {
+    if (a != b && a != unsized && b != unsized) {
+        throw size_error(
+            concat("vexlite: sizes ", a, " and ", b, " meet in one statement; they must be equal"));
+    }
+    return a == unsized ? b : a;
+}
+
+inline void size_frame(const node& n, argument& own, std::uint64_t source, std::uint64_t last_operand) {
+    own.extent = n.kind == node_kind::transform ? own.transform->input_size(source) : source;
+    if (own.extent == unsized) {
+        throw size_error(
+            "vexlite: reverse, tile, gather and FFTs need an operand with a size, as element_index(n) has");
+    }
+    if (n.kind == node_kind::reverse) own.size = own.extent;
+    if (n.kind == node_kind::gather) own.size = last_operand;
+    if (n.kind == node_kind::transform) own.size = own.transform->output_size(own.extent);
+    if (n.kind == node_kind::tile) {
+        if (own.extent > 0 && own.integer > max_elements / own.extent) {
+            throw size_error(concat("vexlite: ", own.integer, " tiles of ", own.extent,
+                                    " elements exceed the limit of ", max_elements));
+        }
+        own.size = own.extent * own.integer;
+    }
+}
+
+/// Sets the size of every node, and returns that of the main frame, which may be `unsized`.
+inline std::uint64_t resolve_sizes(node_list nodes, std::span<argument> arguments) {
+    std::uint64_t size = unsized;
+    for (int k = 0; k < length_of(nodes); ++k) {
+        const node& n = nodes[k];
+        argument& own = arguments[k];
+        if (n.kind == node_kind::array && !adopts_size(own))
+            own.size = own.memory == nullptr ? 0 : own.memory->size;
+        if (n.opens_frame()) {
+            size_frame(n, own, arguments[operand_of(nodes, k, 0)].size, arguments[k - 1].size);
+            continue;
+        }
+        for (int which = 0; which < n.arity; ++which) {
+            own.size = common_size(own.size, arguments[operand_of(nodes, k, which)].size);
+        }
+        if (n.kind == node_kind::reduce || n.is_target()) size = common_size(size, own.size);
+        if (n.kind == node_kind::reduce) own.size = unsized;
+    }
+    return size;
+}
+
+/// Refuses what has no value when a frame is empty or has no size.
+inline void check_reducible(node_list nodes, std::span<const argument> arguments, std::uint64_t size) {
+    for (int k = 0; k < length_of(nodes); ++k) {
+        const node& n = nodes[k];
+        if (n.kind == node_kind::gather && arguments[k].extent == 0 && size != 0) {
+            throw size_error("vexlite: gather reads from an empty vector, so every index is out of range");
+        }
+        if (n.kind != node_kind::reduce) continue;
+        if (size == unsized) {
+            throw size_error("vexlite: a reduction needs an operand with a size, as element_index(n) has");
+        }
+        if (size == 0 && n.folds != reducer::sum && n.folds != reducer::prod) {
+            throw size_error("vexlite: 0 elements have no minimum or maximum; at least 1 is needed");
+        }
+    }
+}
+
+}  // namespace vexlite::detail

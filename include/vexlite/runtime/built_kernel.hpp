@@ -1,0 +1,112 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include <vexlite/errors.hpp>
+#include <vexlite/runtime/opencl.hpp>
+
+namespace vexlite::detail {
+
+/// A buffer with a number that, unlike its handle, no later buffer of the context reuses.
+struct numbered_buffer {
+    compute::buffer handle;
+    std::uint64_t number = 0;
+};
+
+/// A kernel of a built program. It remembers its arguments, and sets only those that change.
+class built_kernel {
+public:
+    built_kernel(const compute::program& program, const std::string& name, cl_device_id device)
+        : name_(name) {
+        cl_int status = CL_SUCCESS;
+        cl_kernel created = clCreateKernel(program.get(), name.c_str(), &status);
+        if (status == CL_INVALID_KERNEL_NAME) {
+            throw argument_error(concat("vexlite: the source has no kernel named ", name));
+        }
+        if (status != CL_SUCCESS) {
+            throw unsupported_error(concat("vexlite: the driver built kernel ", name,
+                                           " but cannot create it (", describe_status(status), ")"));
+        }
+        handle_ = compute::kernel(created, false);
+        cl_uint arity = 0;
+        clGetKernelInfo(created, CL_KERNEL_NUM_ARGS, sizeof arity, &arity, nullptr);
+        arguments_.resize(arity);
+        clGetKernelWorkGroupInfo(created, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof group_limit_,
+                                 &group_limit_, nullptr);
+        clGetKernelWorkGroupInfo(created, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes_,
+                                 &local_bytes_, nullptr);
+    }
+
+    cl_kernel handle() const { return handle_.get(); }
+    const std::string& name() const { return name_; }
+    std::size_t arity() const { return arguments_.size(); }
+    std::size_t group_limit() const { return std::max<std::size_t>(group_limit_, 1); }
+    /// The local memory of its own variables, without its arguments'.
+    std::uint64_t local_bytes() const { return local_bytes_; }
+
+    /// Starts a new list of arguments, which the `add` functions fill in order.
+    void rewind() { next_ = 0; }
+
+    void add(const numbered_buffer& buffer) {
+        const cl_mem memory = buffer.handle.get();
+        if (changes({buffer.number, 0, buffer_mark})) set(sizeof(cl_mem), &memory);
+        ++next_;
+    }
+
+    void add(const void* value, std::size_t bytes) {
+        remembered now = {0, 0, bytes};
+        const bool fits = bytes <= 2 * sizeof(std::uint64_t);
+        if (fits) std::memcpy(now.data(), value, bytes);
+        if (changes(now) || !fits) set(bytes, value);
+        ++next_;
+    }
+
+    void add_uint(std::uint64_t value) {
+        const auto narrow = static_cast<cl_uint>(value);
+        add(&narrow, sizeof narrow);
+    }
+
+    void add_index(std::uint64_t value, bool is_long) {
+        is_long ? add(&value, sizeof value) : add_uint(value);
+    }
+
+    void add_local(std::size_t bytes) {
+        if (changes({bytes, 0, local_mark})) set(bytes, nullptr);
+        ++next_;
+    }
+
+private:
+    using remembered = std::array<std::uint64_t, 3>;
+    static constexpr std::uint64_t buffer_mark = ~std::uint64_t{0};
+    static constexpr std::uint64_t local_mark = buffer_mark - 1;
+
+    bool changes(const remembered& now) {
+        remembered& before = arguments_[next_];
+        const bool differs = before[0] != now[0] || before[1] != now[1] || before[2] != now[2];
+        before = now;
+        return differs;
+    }
+
+    void set(std::size_t bytes, const void* value) {
+        const cl_int status = clSetKernelArg(handle_.get(), static_cast<cl_uint>(next_), bytes, value);
+        if (status == CL_SUCCESS) return;
+        arguments_[next_] = {};
+        throw argument_error(concat("vexlite: argument ", next_ + 1, " of kernel ", name_, ", of ", bytes,
+                                    " bytes, does not fit its parameter (", describe_status(status), ")"));
+    }
+
+    std::string name_;
+    compute::kernel handle_;
+    std::vector<remembered> arguments_;
+    std::size_t next_ = 0;
+    std::size_t group_limit_ = 1;
+    cl_ulong local_bytes_ = 0;
+};
+
+}  // namespace vexlite::detail

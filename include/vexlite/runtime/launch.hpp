@@ -1,0 +1,174 @@
+#pragma once
+
+// Shaping, building and launching a statement's own kernels.
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include <vexlite/codegen/emit_reductions.hpp>
+#include <vexlite/errors.hpp>
+#include <vexlite/runtime/aliasing.hpp>
+#include <vexlite/runtime/operands.hpp>
+
+namespace vexlite::detail {
+
+constexpr std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) / b; }
+
+[[noreturn]] inline void throw_unlaunchable(const context_state& home) {
+    throw execution_error(
+        concat("vexlite: ", home.device.name(),
+               " refuses to launch a kernel even in groups of 1. An earlier command may have "
+               "failed, or the statement is too large: split it, or use a new context"));
+}
+
+class statement_launcher {
+public:
+    explicit statement_launcher(bound_statement& statement)
+        : statement_(statement),
+          home_(statement.home),
+          builds_(home_.statements[&statement.code]),
+          has_scalars_(has_final_frame(statement.nodes)),
+          reductions_(has_scalars_ ? reduction_count(statement.nodes) : 0),
+          loop_(has_scalars_ ? home_.tuned.reduction : home_.tuned.elementwise) {
+        share_pointers(statement);
+        choose_layout();
+    }
+
+    void run() {
+        if (statement_.size == 0 && !has_scalars_) return;
+        while (!try_evaluate()) shrink_groups();
+        while (partial_count_ > 1) {
+            if (!try_combine()) shrink_groups();
+        }
+    }
+
+private:
+    struct grid {
+        std::uint64_t trips;
+        std::uint64_t groups;
+    };
+
+    void choose_layout() {
+        std::size_t widest = 1;
+        bool has_complex = false;
+        for (const node& n : statement_.nodes) {
+            if (n.frame != final_frame && (n.has_buffer() || n.kind == node_kind::position)) {
+                widest = std::max(widest, n.kind == node_kind::position ? 4 : bytes_of(n.result));
+            }
+            has_complex |= is_complex(n.result) || is_complex(n.used_as);
+        }
+        const device_habits& habits = home_.compiler.habits();
+        const bool is_gpu = home_.tuned.is_gpu_shaped;
+        constexpr int access_bytes = 16;
+        constexpr int cpu_width = 8;
+        int width = is_gpu ? access_bytes / static_cast<int>(widest) : cpu_width;
+        // A complex pack has twice the lanes, and OpenCL's vectors end at 16.
+        width = std::min({width, habits.max_width, has_complex ? 8 : 16});
+        unroll_ = loop_.unroll;
+        // Packs that are put together from single elements would not coalesce on a GPU.
+        if (!trace_alignment(statement_, width) && is_gpu) {
+            width = 1;
+            unroll_ = std::max(unroll_, 4);
+        }
+        unroll_ = std::min(unroll_, habits.max_unroll);
+        layout_ = {width, needs_long_indices(statement_)};
+    }
+
+    std::size_t group_size() const {
+        const device_facts& device = home_.device.facts();
+        std::size_t size = std::min(
+            {loop_.group_size, builds_.group_limit, device.max_group_size, device.max_item_sizes[0]});
+        if (reductions_ > 0)
+            size = std::min<std::size_t>(size, device.local_memory / (reductions_ * partial_state_bytes));
+        return std::bit_floor(std::max<std::size_t>(size, 1));
+    }
+
+    void shrink_groups() {
+        if (group_size() == 1) throw_unlaunchable(home_);
+        builds_.group_limit = group_size() / 2;
+    }
+
+    /// Enough groups to fill the device, within the bounds on a work-item's trips.
+    grid spread(std::uint64_t packs_per_trip, std::uint64_t packs) const {
+        const std::uint64_t all_trips = std::max<std::uint64_t>(divide_up(packs, packs_per_trip), 1);
+        const std::uint64_t wanted_groups = loop_.groups_per_unit * home_.device.facts().compute_units;
+        std::uint64_t trips = std::max<std::uint64_t>(divide_up(all_trips, wanted_groups), loop_.min_trips);
+        trips = std::min<std::uint64_t>({trips, loop_.max_trips, home_.compiler.habits().max_trips});
+        return {trips, divide_up(all_trips, trips)};
+    }
+
+    statement_build& build(std::size_t group) {
+        std::string& key = home_.variant_key;
+        key.assign({static_cast<char>(layout_.width), static_cast<char>(layout_.long_indices),
+                    static_cast<char>(unroll_), static_cast<char>(std::countr_zero(group))});
+        append_operand_key(key, statement_);
+        const auto found = builds_.variants.find(key);
+        if (found != builds_.variants.end()) return found->second;
+
+        check_buildable(statement_);
+        const compute::program program =
+            home_.compiler.build({statement_.code.source, layout_,
+                                  concat("#define VX_GROUP_SIZE ", group, "\n#define VX_UNROLL ", unroll_,
+                                         "\n", operand_settings(statement_, false))});
+        cl_device_id device = home_.device.handle().id();
+        statement_build built = {
+            built_kernel(program, "evaluate", device),
+            has_scalars_ ? std::make_unique<built_kernel>(program, "combine", device) : nullptr};
+        return builds_.variants.emplace(key, std::move(built)).first->second;
+    }
+
+    bool try_launch(built_kernel& kernel, std::uint64_t count, const grid& shape, std::uint64_t to) {
+        kernel.rewind();
+        kernel.add_index(count, layout_.long_indices);
+        kernel.add_uint(shape.trips);
+        if (has_scalars_) {
+            kernel.add(partials_ == nullptr ? home_.commands.unused_buffer() : *partials_);
+            kernel.add_index(partials_start_, layout_.long_indices);
+            kernel.add_index(to, layout_.long_indices);
+            kernel.add_uint(shape.groups == 1 ? 1 : 0);
+        }
+        set_operands(kernel, statement_, layout_.long_indices);
+        if (!home_.commands.try_launch_groups(kernel, shape.groups, group_size())) return false;
+        partials_start_ = to;
+        partial_count_ = has_scalars_ ? shape.groups : 0;
+        return true;
+    }
+
+    bool try_evaluate() {
+        const std::size_t group = group_size();
+        statement_build& built = build(group);
+        const grid shape = spread(group * unroll_, statement_.size / layout_.width);
+        // Each round of combining leaves at most half, rounded up, so all rounds fit in twice the first.
+        if (has_scalars_ && shape.groups > 1) {
+            partials_ =
+                &home_.memory.borrow(2 * shape.groups + 64, std::max(reductions_, 1) * partial_state_bytes);
+        }
+        return try_launch(built.evaluate, statement_.size, shape, 0);
+    }
+
+    bool try_combine() {
+        constexpr std::uint64_t trips = 2048;
+        const std::size_t group = group_size();
+        return try_launch(*build(group).combine, partial_count_,
+                          {trips, divide_up(partial_count_, trips * group)},
+                          partials_start_ + partial_count_);
+    }
+
+    bound_statement& statement_;
+    context_state& home_;
+    statement_builds& builds_;
+    bool has_scalars_;
+    int reductions_;
+    const loop_tuning& loop_;
+    kernel_layout layout_;
+    int unroll_ = 1;
+    const numbered_buffer* partials_ = nullptr;
+    std::uint64_t partials_start_ = 0;
+    std::uint64_t partial_count_ = 0;
+};
+
+}  // namespace vexlite::detail

@@ -1,0 +1,45 @@
+#pragma once
+
+// The OpenCL API and Boost.Compute's handles, and the wording of OpenCL's error codes.
+
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 120
+#endif
+
+#include <string>
+
+#include <boost/compute/buffer.hpp>
+#include <boost/compute/command_queue.hpp>
+#include <boost/compute/context.hpp>
+#include <boost/compute/device.hpp>
+#include <boost/compute/event.hpp>
+#include <boost/compute/exception/opencl_error.hpp>
+#include <boost/compute/kernel.hpp>
+#include <boost/compute/program.hpp>
+
+#include <vexlite/codegen/text.hpp>
+
+namespace vexlite::detail {
+
+namespace compute = boost::compute;
+
+inline std::string describe_status(cl_int status) {
+    // Boost.Compute has no name for this one.
+    const std::string name = status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
+                                 ? "Execution Failed For An Event"
+                                 : compute::opencl_error::to_string(status);
+    return concat("OpenCL error ", status, ", ", name);
+}
+
+/// Reads a string of any length through `query(size, value, size_needed)`. Empty if the query fails.
+template <std::invocable<std::size_t, void*, std::size_t*> Query>
+std::string query_text(const Query& query) {
+    std::size_t size = 0;
+    if (query(0, nullptr, &size) != CL_SUCCESS) return {};
+    std::string text(size, '\0');
+    if (query(size, text.data(), nullptr) != CL_SUCCESS) return {};
+    text.erase(text.find_last_not_of(std::string_view(" \n\0", 3)) + 1);
+    return text;
+}
+
+}  // namespace vexlite::detail

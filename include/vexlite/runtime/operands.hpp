@@ -1,0 +1,150 @@
+#pragma once
+
+// How a statement's operands reach its kernels: as macros in the prelude, and as kernel arguments.
+
+#include <algorithm>
+#include <complex>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include <vexlite/errors.hpp>
+#include <vexlite/runtime/bound_statement.hpp>
+#include <vexlite/runtime/built_kernel.hpp>
+
+namespace vexlite::detail {
+
+/// Half the range of 32 bits, so that an index just past the end does not wrap around.
+inline constexpr std::uint64_t short_index_limit = std::uint64_t{1} << 31;
+
+inline bool needs_long_indices(const bound_statement& statement) {
+    std::uint64_t largest = statement.size;
+    for (const argument& each : statement.arguments) {
+        largest = std::max({largest, each.extent, each.memory == nullptr ? 0 : each.memory->size});
+    }
+    return largest >= short_index_limit;
+}
+
+/// Sets each node's `aligned`, given whether packs in the main frame and in the inputs of transforms
+/// start at multiples of `width`. Returns whether every access to memory is one aligned pack.
+inline bool trace_alignment(bound_statement& statement, int width, bool main_aligned = true,
+                            bool input_aligned = true) {
+    const std::uint64_t remainder = static_cast<std::uint64_t>(width) - 1;
+    bool all_aligned = true;
+    for (int k = length_of(statement.nodes) - 1; k >= 0; --k) {
+        const node& n = statement.nodes[k];
+        argument& own = statement.arguments[k];
+        if (n.frame < 0) {
+            own.aligned = main_aligned;
+        } else {
+            const bool is_input = statement.nodes[n.frame].kind == node_kind::transform;
+            own.aligned = is_input ? input_aligned : statement.arguments[n.frame].aligned;
+        }
+        if (n.kind == node_kind::gather) own.aligned = false;
+        if (n.kind == node_kind::reverse || n.kind == node_kind::tile)
+            own.aligned &= (own.extent & remainder) == 0;
+        if (n.has_buffer() && own.memory != nullptr) {
+            own.aligned &= own.memory->is_aligned && own.step == 1 && (own.start & remainder) == 0;
+        }
+        all_aligned &= own.aligned;
+    }
+    return all_aligned;
+}
+
+/// Appends what `operand_settings` depends on.
+inline void append_operand_key(std::string& key, const bound_statement& statement) {
+    for (int k = 0; k < length_of(statement.nodes); ++k) {
+        if (!statement.nodes[k].has_buffer() && statement.nodes[k].kind != node_kind::tile) continue;
+        const argument& own = statement.arguments[k];
+        const int summary = own.pointer * 4 + (own.aligned ? 2 : 0) + (own.step == 1 ? 1 : 0);
+        key += static_cast<char>(summary & 0xff);
+        key += static_cast<char>(summary >> 8);
+    }
+}
+
+/// With `fixed_periods` the length of a tile is a constant, which makes its remainder cheap.
+inline std::string operand_settings(const bound_statement& statement, bool fixed_periods) {
+    std::string text;
+    for (int k = 0; k < length_of(statement.nodes); ++k) {
+        const node& n = statement.nodes[k];
+        const argument& own = statement.arguments[k];
+        const auto define = [&](std::string_view name, const std::string& value) {
+            text += concat("#define VX_", name, "_", k, " ", value, "\n");
+        };
+        if (n.has_buffer()) define("BUFFER", concat("x", own.pointer));
+        if (n.has_buffer() || n.kind == node_kind::tile) define("ALIGNED", own.aligned ? "1" : "0");
+        if (n.kind == node_kind::slice) define("STEP", own.step == 1 ? "1" : concat("step", k));
+        if (n.kind == node_kind::tile) {
+            define("PERIOD", fixed_periods ? concat("((vx_index)", own.extent, ")") : concat("size", k));
+        }
+        if (n.kind == node_kind::gather) define("FAULT", concat(static_cast<cl_uint>(fault::gather)));
+    }
+    return text;
+}
+
+template <std::floating_point Real>
+void add_number(built_kernel& kernel, const argument& value, bool with_imaginary_part) {
+    Real parts[2] = {static_cast<Real>(value.number.real()), static_cast<Real>(value.number.imag())};
+    if (value.holds == argument::held::as_signed)
+        parts[0] = static_cast<Real>(static_cast<std::int64_t>(value.integer));
+    if (value.holds == argument::held::as_unsigned) parts[0] = static_cast<Real>(value.integer);
+    kernel.add(parts, with_imaginary_part ? sizeof parts : sizeof(Real));
+}
+
+template <std::unsigned_integral Bits>
+void add_bits(built_kernel& kernel, std::uint64_t value) {
+    const auto bits = static_cast<Bits>(value);
+    kernel.add(&bits, sizeof bits);
+}
+
+inline void add_host_value(built_kernel& kernel, const argument& value, type as) {
+    if (as == type::boolean) return kernel.add_uint(value.integer != 0 || value.number != 0.0 ? 1 : 0);
+    if (real_of(as) == type::f32) return add_number<float>(kernel, value, is_complex(as));
+    if (real_of(as) == type::f64) return add_number<double>(kernel, value, is_complex(as));
+    switch (bytes_of(as)) {
+        case 1: return add_bits<std::uint8_t>(kernel, value.integer);
+        case 2: return add_bits<std::uint16_t>(kernel, value.integer);
+        case 4: return add_bits<std::uint32_t>(kernel, value.integer);
+        default: return add_bits<std::uint64_t>(kernel, value.integer);
+    }
+}
+
+/// Adds the arguments of VX_PARAMETERS, in the order of `emit_parameters`.
+inline void set_operands(built_kernel& kernel, const bound_statement& statement, bool long_indices) {
+    command_stream& commands = statement.home.commands;
+    for (int k = 0; k < length_of(statement.nodes); ++k) {
+        const node& n = statement.nodes[k];
+        const argument& own = statement.arguments[k];
+        if (n.has_buffer()) {
+            const bool is_used = own.memory != nullptr && own.memory->size > 0 && own.pointer == k;
+            kernel.add(is_used ? own.memory->buffer : commands.unused_buffer());
+        }
+        if (n.kind == node_kind::slice) {
+            kernel.add_index(own.start, long_indices);
+            kernel.add_index(own.step, long_indices);
+        }
+        if (n.kind == node_kind::host_value) add_host_value(kernel, own, n.result);
+        if (n.opens_frame() && n.kind != node_kind::transform) kernel.add_index(own.extent, long_indices);
+        if (n.kind == node_kind::gather) kernel.add(commands.watch_faults());
+    }
+}
+
+/// Refuses, before a build, a statement that the device cannot run.
+inline void check_buildable(const bound_statement& statement) {
+    // The kernels' own parameters take at most this.
+    std::size_t bytes = 40;
+    for (const node& n : statement.nodes) {
+        if (is_double(n.result) || is_double(n.used_as)) statement.home.compiler.require_doubles();
+        if (n.has_buffer() || n.opens_frame()) bytes += n.kind == node_kind::slice ? 24 : 8;
+        if (n.kind == node_kind::gather) bytes += 8;
+        if (n.kind == node_kind::host_value) bytes += bytes_of(n.result);
+    }
+    const device_facts& device = statement.home.device.facts();
+    if (bytes > device.max_parameter_bytes) {
+        throw size_error(concat("vexlite: the statement's operands need ", bytes,
+                                " bytes of kernel arguments and ", device.name, " allows ",
+                                device.max_parameter_bytes, "; split the statement"));
+    }
+}
+
+}  // namespace vexlite::detail

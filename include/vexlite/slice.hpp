@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <tuple>
+#include <utility>
+
+#include <vexlite/assignment.hpp>
+#include <vexlite/errors.hpp>
+
+namespace vexlite {
+
+namespace detail {
+
+/// Elements `start`, `start + step` and so on below `stop`, of those that `whole` names.
+template <type T>
+slice_terminal<T> narrow(slice_terminal<T> whole, std::size_t start, std::size_t stop, std::ptrdiff_t step) {
+    if (step <= 0)
+        throw size_error(
+            concat("vexlite: a slice's step is ", step, "; it must be positive. See vx::reverse"));
+    if (start > stop || stop > whole.size) {
+        throw size_error(concat("vexlite: the slice from ", start, " to ", stop, " does not lie within ",
+                                whole.size, " elements"));
+    }
+    whole.size = divide_up(stop - start, static_cast<std::uint64_t>(step));
+    whole.start += start * whole.step;
+    whole.step = whole.size > 1 ? whole.step * static_cast<std::uint64_t>(step) : 1;
+    return whole;
+}
+
+}  // namespace detail
+
+/// Evenly spaced elements of a vector, to read or assign. It shares the vector's memory.
+template <element T>
+class vector_slice : public detail::compound_assignments<vector_slice<T>> {
+public:
+    using value_type = T;
+    using terminal_type = detail::slice_terminal<detail::type_of<T>>;
+
+    explicit vector_slice(terminal_type elements) : elements_(std::move(elements)) {}
+    vector_slice(const vector_slice&) = default;
+
+    /// Assigns the elements; a slice never comes to name other ones.
+    vector_slice& operator=(const vector_slice& source) {
+        if (this != &source) detail::assign(std::tie(*this), source);
+        return *this;
+    }
+
+    template <detail::assignable_from Source>
+    vector_slice& operator=(const Source& source) {
+        detail::assign(std::tie(*this), source);
+        return *this;
+    }
+
+    std::size_t size() const { return elements_.size; }
+    bool empty() const { return size() == 0; }
+
+    vector_slice slice(std::size_t start, std::size_t stop, std::ptrdiff_t step = 1) const {
+        return vector_slice(detail::narrow(elements_, start, stop, step));
+    }
+
+    // For the library's own layers.
+    terminal_type terminal() const { return elements_; }
+    void bind_target(detail::argument& to) { elements_.bind(to); }
+
+private:
+    terminal_type elements_;
+};
+
+}  // namespace vexlite
