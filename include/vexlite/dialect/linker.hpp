@@ -13,6 +13,7 @@
 #include <vexlite/dialect/complex_hooks.hpp>
 #include <vexlite/dialect/derived_hooks.hpp>
 #include <vexlite/dialect/hook.hpp>
+#include <vexlite/dialect/shim.hpp>
 #include <vexlite/dialect/standard_hooks.hpp>
 
 namespace vexlite::detail {
@@ -34,6 +35,7 @@ public:
             if (!word.starts_with("vx_") || uses(word)) continue;
             seen_.emplace_back(word);
             const std::string definition = definition_of(parse_hook(word));
+            if (definition.starts_with(refusal_mark)) refusal_ = definition.substr(refusal_mark.size());
             define_hooks_of(definition);
             if (!definition.empty()) definitions_ += concat(definition, "\n");
         }
@@ -44,6 +46,9 @@ public:
     }
 
     const std::string& definitions() const { return definitions_; }
+
+    /// Why a hook that is used cannot be defined; empty if all can.
+    const std::string& refusal() const { return refusal_; }
 
 private:
     /// Empty for a name that is no hook, such as a user's own.
@@ -68,6 +73,7 @@ private:
     kernel_layout layout_;
     std::vector<std::string> seen_;
     std::string definitions_;
+    std::string refusal_;
 };
 
 }  // namespace vexlite::detail

@@ -19,13 +19,18 @@ struct numbered_buffer {
     std::uint64_t number = 0;
 };
 
+/// What `compiler::build` gives, and `built_kernel` takes.
+struct built_program {
+    compute::program handle;
+};
+
 /// A kernel of a built program. It remembers its arguments, and sets only those that change.
 class built_kernel {
 public:
-    built_kernel(const compute::program& program, const std::string& name, cl_device_id device)
+    built_kernel(const built_program& program, const std::string& name, cl_device_id device)
         : name_(name) {
         cl_int status = CL_SUCCESS;
-        cl_kernel created = clCreateKernel(program.get(), name.c_str(), &status);
+        cl_kernel created = clCreateKernel(program.handle.get(), name.c_str(), &status);
         if (status == CL_INVALID_KERNEL_NAME) {
             throw argument_error(concat("vexlite: the source has no kernel named ", name));
         }

@@ -3,6 +3,7 @@
 #include <memory>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 #include <vexlite/errors.hpp>
 #include <vexlite/runtime/context_state.hpp>
@@ -42,6 +43,12 @@ public:
     void finish() const {
         const std::lock_guard lock(state_->mutex);
         state_->commands.finish(state_->compiler.habits().finishes_by_reading);
+    }
+
+    /// The shims that are on: those the device is known to need, and those learned from failed builds.
+    std::vector<shim_info> shims() const {
+        const std::lock_guard lock(state_->mutex);
+        return state_->compiler.shims().active();
     }
 
     context_stats stats() const {

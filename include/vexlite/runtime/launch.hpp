@@ -110,7 +110,7 @@ private:
         if (found != builds_.variants.end()) return found->second;
 
         check_buildable(statement_);
-        const compute::program program =
+        const built_program program =
             home_.compiler.build({statement_.code.source, layout_,
                                   concat("#define VX_GROUP_SIZE ", group, "\n#define VX_UNROLL ", unroll_,
                                          "\n", operand_settings(statement_, false))});

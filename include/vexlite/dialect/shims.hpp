@@ -1,0 +1,132 @@
+#pragma once
+
+// Every shim, and which of them one context has turned on.
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <vexlite/dialect/driver_shims.hpp>
+#include <vexlite/dialect/numeric_shims.hpp>
+#include <vexlite/dialect/replacements/all.hpp>
+#include <vexlite/dialect/shim.hpp>
+
+namespace vexlite::detail {
+
+/// A barred shim was turned off by the user, and stays off when a build fails.
+enum class shim_state : std::uint8_t { off, on, barred };
+
+struct shim_slot {
+    shim entry;
+    /// For a shim made of `builtin_replacements`: the builtin, which names it.
+    std::string_view builtin = {};
+    /// Owns the text that `entry` views, for a user's shim.
+    const custom_shim* custom = nullptr;
+    shim_state state = shim_state::off;
+
+    bool is_on() const { return state == shim_state::on; }
+    std::string name() const { return concat(entry.name, builtin); }
+    std::string reason() const { return concat(entry.reason, builtin); }
+};
+
+/// A value: a failed build tries changes on a copy. Where two shims define a hook, the earlier wins.
+class shim_set {
+public:
+    explicit shim_set(const device_facts& device) {
+        for (const shim& entry : numeric_shims) {
+            if (entry.name == emulation_shim) slots_.push_back({entry});
+        }
+        for (const hook& each : builtin_replacements) {
+            if (find_builtin(each.name) == nullptr || find(concat("builtin-", each.name)) != nullptr)
+                continue;
+            slots_.push_back({{"builtin-", "the driver lacks or cannot build "}, each.name});
+            // The one builtin on offer that OpenCL C 1.1 does not have.
+            if (each.name == "popcount" && mentions(device.language_version, "OpenCL C 1.1"))
+                slots_.back().state = shim_state::on;
+        }
+        for (const std::span<const shim> table : {std::span<const shim>(numeric_shims), {driver_shims}}) {
+            for (const shim& entry : table) {
+                if (entry.name == emulation_shim) continue;
+                const bool applies = entry.applies != nullptr && entry.applies(device);
+                slots_.push_back({.entry = entry, .state = applies ? shim_state::on : shim_state::off});
+            }
+        }
+    }
+
+    std::span<shim_slot> slots() { return slots_; }
+    std::span<const shim_slot> slots() const { return slots_; }
+
+    shim_slot* find(std::string_view name) {
+        for (shim_slot& slot : slots_) {
+            if (name.starts_with(slot.entry.name) && name.substr(slot.entry.name.size()) == slot.builtin)
+                return &slot;
+        }
+        return nullptr;
+    }
+
+    /// Obeys one item of a list such as `none,+name,-name`. False if it is not understood.
+    bool choose(std::string_view item) {
+        if (item == "all" || item == "none") {
+            for (shim_slot& slot : slots_) {
+                if (slot.entry.name == emulation_shim) continue;
+                slot.state = item == "all" ? shim_state::on : shim_state::barred;
+            }
+            return true;
+        }
+        const bool bars = item.starts_with('-');
+        shim_slot* slot = find(item.substr(bars || item.starts_with('+') ? 1 : 0));
+        if (slot != nullptr) slot->state = bars ? shim_state::barred : shim_state::on;
+        return slot != nullptr;
+    }
+
+    /// Puts a user's shim before all others.
+    void add(const shim_slot& slot) { slots_.insert(slots_.begin(), slot); }
+
+    std::vector<shim_info> active() const {
+        std::vector<shim_info> list;
+        for (const shim_slot& slot : slots_) {
+            if (slot.is_on()) list.push_back({slot.name(), slot.reason()});
+        }
+        return list;
+    }
+
+    device_habits habits(const device_facts& device) const {
+        device_habits habits;
+        // PoCL's compiler prints its count of warnings on the program's standard error.
+        habits.build_options = "-w";
+        // Otherwise 6.0f / 3.0f need not be 2.
+        if (device.rounds_divide_and_sqrt) habits.build_options += " -cl-fp32-correctly-rounded-divide-sqrt";
+        for (const shim_slot& slot : slots_) {
+            if (!slot.is_on()) continue;
+            if (slot.entry.adjust != nullptr) slot.entry.adjust(habits);
+            if (slot.custom != nullptr) habits.build_options += concat(" ", slot.custom->build_options);
+        }
+        return habits;
+    }
+
+    /// The hooks of the active shims, then the helpers of `builtin_replacements`, which any may call.
+    std::vector<hook> hooks() const {
+        std::vector<hook> list;
+        for (const shim_slot& slot : slots_) {
+            if (!slot.is_on()) continue;
+            for (const hook& each : slot.entry.hooks) list.push_back(each);
+            for (const hook& each : builtin_replacements) {
+                if (!slot.builtin.empty() && each.name == slot.builtin) list.push_back(each);
+            }
+        }
+        for (const hook& each : builtin_replacements) {
+            if (find_builtin(each.name) == nullptr) list.push_back(each);
+        }
+        return list;
+    }
+
+private:
+    std::vector<shim_slot> slots_;
+};
+
+}  // namespace vexlite::detail
