@@ -10,7 +10,7 @@
 //   $n  n for a pack                          $W  the width, for a pack      8
 //   $B  one real element  float               $b  its bits                   32
 //   $I  signed integers of that size  int8    $U  unsigned ones              uint8
-//   $f  the suffix of a floating literal  f
+//   $f  the suffix of a floating literal  f   $N  the operation's name       abs
 
 #include <cstddef>
 #include <cstdint>
@@ -121,6 +121,7 @@ inline std::string expand_placeholder(char letter, const hook_use& use, const ke
     const std::size_t bytes = real == type::index && !layout.long_indices ? 4 : bytes_of(real);
     switch (letter) {
         case 'F': return concat(use.full_name);
+        case 'N': return concat(use.name);
         case 'H': return concat("vx_inline ", function_head(use));
         case 'S': return concat(name_of(use.on), n);
         case 's': return concat(name_of(use.on));
