@@ -6,6 +6,8 @@
 #include <vexlite/expr/functions.hpp>
 #include <vexlite/expr/user_function.hpp>
 #include <vexlite/expr/views.hpp>
+#include <vexlite/fft.hpp>
+#include <vexlite/fft_helpers.hpp>
 #include <vexlite/kernel.hpp>
 #include <vexlite/reductions.hpp>
 #include <vexlite/runtime/context.hpp>

@@ -39,6 +39,8 @@ struct argument {
     // Worked out by the runtime.
     traversal order = traversal::forward;
     bool aligned = false;
+    /// Whether its stores bypass the caches.
+    bool streams = false;
     /// The node whose pointer reaches this node's memory.
     int pointer = 0;
     /// For a node that opens a frame, the size of that frame.

@@ -46,6 +46,12 @@ inline constexpr hook memory_hooks[] = {
     {"interleave", reals, "#define $F(x) (x)"},
     {"interleave", complexes, "vx_inline $T $F($T x) { $T y = x; y.even = x.lo; y.odd = x.hi; return y; }"},
 
+    // An `aligned` of 2 asks for a store that bypasses the caches.
+    {"stream", untyped, R"(#if defined(__x86_64__) && __clang_major__ >= 7
+#define $F(p, x) __builtin_nontemporal_store(x, p)
+#else
+#define $F(p, x) (*(p) = (x))
+#endif)"},
     {"element", untyped, "#define $F(lane) p[0x##lane * (size_t)step]"},
     {"load", all_types, "#define $F(p, step, aligned) vx_decode_$s(*(p))",
      R"(vx_inline $T $F(global const vx_$s* p, vx_index step, int aligned) {
@@ -55,7 +61,9 @@ inline constexpr hook memory_hooks[] = {
     {"store", all_types, "#define $F(p, step, aligned, x) (*(p) = vx_encode_$s(x))",
      R"(#define STORE_$S(lane) vx_element(lane) = vx_lane_$S(x, lane);
 vx_inline void $F(global vx_$s* p, vx_index step, int aligned, $T x) {
-    if (aligned) {
+    if (aligned == 2) {
+        vx_stream((global $T*)p, vx_interleave_$S(x));
+    } else if (aligned) {
         *(global $T*)p = vx_interleave_$S(x);
     } else {
         vx_each_lane(STORE_$S)
@@ -65,6 +73,8 @@ vx_inline void $F(global vx_$s* p, vx_index step, int aligned, $T x) {
 
 inline constexpr hook real_hooks[] = {
     {"constant", reals, "#define $F(x) (($T)(($B)(x)))"},
+    {"literal", only(type::f32), "#define $F(exact, high, low) (high)"},
+    {"literal", only(type::f64), "#define $F(exact, high, low) (exact)"},
     {"zero", reals, "#define $F vx_constant_$S(0)"},
     {"one", reals, "#define $F vx_constant_$S(1)"},
     {"highest", floats, "#define $F vx_constant_$S(INFINITY)"},

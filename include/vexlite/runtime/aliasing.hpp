@@ -102,10 +102,19 @@ inline void snapshot(bound_statement& statement, int k) {
     }
 }
 
-/// Whether node `k` lies inside the input of a transform.
-inline bool feeds_transform(node_list nodes, int k) {
+/// The nearest transform in whose input node `k` lies, or -1.
+inline int transform_around(node_list nodes, int k) {
     for (int frame = nodes[k].frame; frame >= 0; frame = nodes[frame].frame) {
-        if (nodes[frame].kind == node_kind::transform) return true;
+        if (nodes[frame].kind == node_kind::transform) return frame;
+    }
+    return -1;
+}
+
+inline bool is_read(const bound_statement& statement, int target) {
+    for (int k = 0; k < length_of(statement.nodes); ++k) {
+        if (is_vector_operand(statement.nodes[k]) &&
+            overlap(statement.arguments[k], statement.arguments[target]))
+            return true;
     }
     return false;
 }
@@ -113,7 +122,7 @@ inline bool feeds_transform(node_list nodes, int k) {
 /// The inputs of transforms are left to the FFT, which knows when it reads them.
 inline void protect_operands(bound_statement& statement) {
     for (int k = 0; k < length_of(statement.nodes); ++k) {
-        if (!is_vector_operand(statement.nodes[k]) || feeds_transform(statement.nodes, k)) continue;
+        if (!is_vector_operand(statement.nodes[k]) || transform_around(statement.nodes, k) >= 0) continue;
         if (meets_target(statement, k, true)) snapshot(statement, k);
     }
 }

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <forward_list>
 #include <span>
+#include <tuple>
+#include <utility>
 
 #include <vexlite/codegen/argument.hpp>
 #include <vexlite/codegen/node.hpp>
@@ -35,9 +37,8 @@ struct bound_statement {
 /// How the runtime reaches the FFT, which lies above it and is compiled only into programs that use it.
 struct transform_request {
     virtual ~transform_request() = default;
-    /// The size that the input must have, given the size that it has, which may be `unsized`.
-    virtual std::uint64_t input_size(std::uint64_t given) const = 0;
-    virtual std::uint64_t output_size(std::uint64_t input) const = 0;
+    /// The sizes of the input and the output, for an operand whose size may be `unsized`.
+    virtual std::pair<std::uint64_t, std::uint64_t> sizes(std::uint64_t given) const = 0;
     /// Runs the whole statement, this transform and any others included.
     virtual void run(bound_statement& statement) const = 0;
 };
@@ -75,14 +76,14 @@ inline std::uint64_t common_size(std::uint64_t a, std::uint64_t b) {
 }
 
 inline void size_frame(const node& n, argument& own, std::uint64_t source, std::uint64_t last_operand) {
-    own.extent = n.kind == node_kind::transform ? own.transform->input_size(source) : source;
+    own.extent = source;
+    if (n.kind == node_kind::transform) std::tie(own.extent, own.size) = own.transform->sizes(source);
     if (own.extent == unsized) {
         throw size_error(
-            "vexlite: reverse, tile, gather and FFTs need an operand with a size, as element_index(n) has");
+            "vexlite: reverse, tile and gather need an operand with a size, as element_index(n) has");
     }
     if (n.kind == node_kind::reverse) own.size = own.extent;
     if (n.kind == node_kind::gather) own.size = last_operand;
-    if (n.kind == node_kind::transform) own.size = own.transform->output_size(own.extent);
     if (n.kind == node_kind::tile) {
         if (own.extent > 0 && own.integer > max_elements / own.extent) {
             throw size_error(concat("vexlite: ", own.integer, " tiles of ", own.extent,

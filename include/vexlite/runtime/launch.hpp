@@ -35,6 +35,7 @@ public:
           reductions_(has_scalars_ ? reduction_count(statement.nodes) : 0),
           loop_(has_scalars_ ? home_.tuned.reduction : home_.tuned.elementwise) {
         share_pointers(statement);
+        choose_streaming(statement);
         choose_layout();
     }
 

@@ -9,6 +9,7 @@
 #include <string>
 
 #include <vexlite/errors.hpp>
+#include <vexlite/runtime/aliasing.hpp>
 #include <vexlite/runtime/bound_statement.hpp>
 #include <vexlite/runtime/built_kernel.hpp>
 
@@ -51,12 +52,26 @@ inline bool trace_alignment(bound_statement& statement, int width, bool main_ali
     return all_aligned;
 }
 
+/// A CPU reads each cache line before it writes it, unless the stores bypass its caches.
+inline bool is_worth_streaming(const context_state& home, std::uint64_t bytes) {
+    return bytes >= home.tuned.streaming_bytes;
+}
+
+inline void choose_streaming(bound_statement& statement) {
+    for (int t = length_of(statement.nodes) - 1; t >= 0; t = statement.nodes[t].first - 1) {
+        statement.arguments[t].streams =
+            is_worth_streaming(statement.home, statement.size * bytes_of(statement.nodes[t].result)) &&
+            is_vector_memory(statement.nodes[t]) && !is_read(statement, t);
+    }
+}
+
 /// Appends what `operand_settings` depends on.
 inline void append_operand_key(std::string& key, const bound_statement& statement) {
     for (int k = 0; k < length_of(statement.nodes); ++k) {
         if (!statement.nodes[k].has_buffer() && statement.nodes[k].kind != node_kind::tile) continue;
         const argument& own = statement.arguments[k];
-        const int summary = own.pointer * 4 + (own.aligned ? 2 : 0) + (own.step == 1 ? 1 : 0);
+        const int summary =
+            own.pointer * 8 + (own.streams ? 4 : 0) + (own.aligned ? 2 : 0) + (own.step == 1 ? 1 : 0);
         key += static_cast<char>(summary & 0xff);
         key += static_cast<char>(summary >> 8);
     }
@@ -72,7 +87,8 @@ inline std::string operand_settings(const bound_statement& statement, bool fixed
             text += concat("#define VX_", name, "_", k, " ", value, "\n");
         };
         if (n.has_buffer()) define("BUFFER", concat("x", own.pointer));
-        if (n.has_buffer() || n.kind == node_kind::tile) define("ALIGNED", own.aligned ? "1" : "0");
+        if (n.has_buffer() || n.kind == node_kind::tile)
+            define("ALIGNED", !own.aligned ? "0" : own.streams ? "2" : "1");
         if (n.kind == node_kind::slice) define("STEP", own.step == 1 ? "1" : concat("step", k));
         if (n.kind == node_kind::tile) {
             define("PERIOD", fixed_periods ? concat("((vx_index)", own.extent, ")") : concat("size", k));

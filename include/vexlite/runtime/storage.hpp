@@ -69,7 +69,8 @@ inline std::shared_ptr<storage> allocate(context_state& home, type element, std:
 }
 
 /// Sets the elements from `first` on. Doubling copies need neither a kernel nor OpenCL 1.2's fill.
-inline void fill_from(storage& memory, std::uint64_t first, const void* value) {
+inline void fill_locked(command_stream& commands, const storage& memory, std::uint64_t first,
+                        const void* value) {
     constexpr std::size_t seed_bytes = 1 << 16;
     const std::size_t element_bytes = bytes_of(memory.element);
     const std::size_t start = first * element_bytes;
@@ -79,13 +80,16 @@ inline void fill_from(storage& memory, std::uint64_t first, const void* value) {
     for (std::size_t at = 0; at < seed.size(); at += element_bytes)
         std::memcpy(&seed[at], value, element_bytes);
 
-    const std::lock_guard lock(memory.home->mutex);
-    command_stream& commands = memory.home->commands;
     commands.write(memory.handle(), start, seed.size(), seed.data());
     for (std::size_t done = seed.size(); done < total; done *= 2) {
         commands.copy(memory.handle(), start, memory.handle(), start + done, std::min(done, total - done));
     }
-    memory.mark_written();
+}
+
+inline void fill_from(storage& memory, std::uint64_t first, const void* value) {
+    const std::lock_guard lock(memory.home->mutex);
+    fill_locked(memory.home->commands, memory, first, value);
+    if (first < memory.size) memory.mark_written();
 }
 
 /// New memory of `size` elements that starts with as many of `source` as fit.

@@ -1,0 +1,121 @@
+#pragma once
+
+// Fourier transforms as expressions.
+
+#include <complex>
+#include <concepts>
+#include <cstddef>
+#include <memory>
+#include <utility>
+
+#include <vexlite/codegen/butterfly.hpp>
+#include <vexlite/expr/expression.hpp>
+#include <vexlite/fft/options.hpp>
+#include <vexlite/fft/runner.hpp>
+#include <vexlite/vector.hpp>
+
+namespace vexlite {
+
+namespace detail {
+
+template <transform_kind Kind>
+struct transform_tag {
+    static constexpr typed_node typed(operand_types operands) {
+        const type complex = complex_of(floating(operands[0].value));
+        if (Kind == transform_kind::real_forward && is_complex(operands[0].value)) {
+            return {.value = {}, .error = type_error::needs_reals};
+        }
+        return {.value = {.kind = node_kind::transform,
+                          .result = Kind == transform_kind::real_inverse ? real_of(complex) : complex,
+                          .works_on = complex},
+                .operands = {Kind == transform_kind::real_forward ? real_of(complex) : complex}};
+    }
+};
+
+template <transform_kind Kind, class E>
+using transformed = node_expression<transform_tag<Kind>, E, transform_setting>;
+
+template <transform_kind Kind, device_value E>
+transformed<Kind, E> make_transform(const E& e, const fft_options& options) {
+    // Depending on E keeps programs without a transform from generating the butterflies.
+    const butterfly_texts& butterflies =
+        all_butterflies<std::make_index_sequence<sizeof(E) * 0 + radices.size()>>;
+    return make_node<transform_tag<Kind>>(
+        e, transform_setting{std::make_shared<fft_request>(Kind, options, butterflies)});
+}
+
+}  // namespace detail
+
+/// The discrete Fourier transform, with exp(-2 pi i j k / n). Real values are taken as complex.
+template <device_value E>
+detail::transformed<detail::transform_kind::forward, E> fft(const E& e, const fft_options& options = {}) {
+    return detail::make_transform<detail::transform_kind::forward>(e, options);
+}
+
+template <device_value E>
+detail::transformed<detail::transform_kind::inverse, E> ifft(const E& e, const fft_options& options = {}) {
+    return detail::make_transform<detail::transform_kind::inverse>(e, options);
+}
+
+/// The transform of real values, of which the last transformed axis keeps its first n / 2 + 1.
+template <device_value E>
+detail::transformed<detail::transform_kind::real_forward, E> rfft(const E& e,
+                                                                  const fft_options& options = {}) {
+    return detail::make_transform<detail::transform_kind::real_forward>(e, options);
+}
+
+/// The inverse of `rfft`. Without a shape, m values give 2 (m - 1).
+template <device_value E>
+detail::transformed<detail::transform_kind::real_inverse, E> irfft(const E& e,
+                                                                   const fft_options& options = {}) {
+    return detail::make_transform<detail::transform_kind::real_inverse>(e, options);
+}
+
+/// The transforms of one shape, built ahead of time. A complex `T` plans `fft` and `ifft`, a real one `rfft`
+/// and `irfft`. The inverse reads the layout that the forward transform writes.
+template <element T>
+requires(!std::integral<T>) class fft_plan {
+    static constexpr bool is_real = std::floating_point<T>;
+    static constexpr auto forward_kind =
+        is_real ? detail::transform_kind::real_forward : detail::transform_kind::forward;
+    static constexpr auto inverse_kind =
+        is_real ? detail::transform_kind::real_inverse : detail::transform_kind::inverse;
+
+public:
+    using spectrum_type = detail::host_type<detail::complex_of(detail::type_of<T>)>;
+
+    /// Runs both directions once on temporary vectors, because some drivers finish compiling only then.
+    fft_plan(const context& ctx, fft_options options) : forward_(std::move(options)), inverse_(forward_) {
+        std::swap(inverse_.input_strides, inverse_.output_strides);
+        const detail::fft_geometry geometry = detail::make_geometry(forward_kind, forward_, detail::unsized);
+        const vector<spectrum_type> spectrum = forward(vector<T>(ctx, geometry.input_size));
+        // Input strides that overlap, as those of a spectrogram's frames do, have no inverse.
+        if (forward_.input_strides.empty()) const vector<T> signal = inverse(spectrum);
+        ctx.finish();
+    }
+
+    fft_plan(const context& ctx, std::size_t length) : fft_plan(ctx, fft_options{.shape = {length}}) {}
+
+    template <device_value E>
+    detail::transformed<forward_kind, E> forward(const E& e) const {
+        return detail::make_transform<forward_kind>(e, forward_);
+    }
+
+    template <device_value E>
+    detail::transformed<inverse_kind, E> inverse(const E& e) const {
+        return detail::make_transform<inverse_kind>(e, inverse_);
+    }
+
+    template <device_value E>
+    detail::transformed<forward_kind, E> operator()(const E& e) const {
+        return forward(e);
+    }
+
+    const fft_options& options() const { return forward_; }
+
+private:
+    fft_options forward_;
+    fft_options inverse_;
+};
+
+}  // namespace vexlite

@@ -1,0 +1,226 @@
+#pragma once
+
+// How a work-group of a GPU does a pass: Stockham's algorithm, with the values in registers, and local
+// memory only to exchange them between stages.
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include <vexlite/fft/factors.hpp>
+#include <vexlite/fft/pass.hpp>
+
+namespace vexlite::detail {
+
+struct group_budget {
+    std::size_t max_items;
+    std::uint64_t local_bytes;
+    std::size_t element_bytes;
+    /// The points that a group should take from contiguous lines, and may take from strided ones.
+    std::uint64_t contiguous_points;
+    std::uint64_t strided_points;
+    /// The bytes of neighbouring strided lines that a group should take.
+    std::uint64_t run_bytes;
+    int preferred_radix;
+    /// The points that a work-item should hold.
+    std::uint64_t item_points;
+};
+
+/// Where value p of a line lies in local memory between two stages.
+struct exchange_layout {
+    std::uint64_t block = 1;
+    std::uint64_t padding = 0;
+    std::uint64_t pitch = 0;
+
+    std::uint64_t slot(std::uint64_t p) const { return p + p / block * padding; }
+};
+
+struct group_stage {
+    /// Radix 1 only moves values, to make short lines coalesce.
+    int radix = 1;
+    /// The length of the transforms that earlier stages have finished.
+    std::uint64_t done = 1;
+    /// For each line.
+    std::uint64_t butterflies = 1;
+    /// Whether neighbouring work-items take neighbouring lines, rather than neighbouring butterflies.
+    bool lines_fastest = false;
+    /// The first stage of a second transform, whose values are in registers already.
+    bool restarts = false;
+    bool untangles = false;
+    /// How its inputs arrive, unless it is the first or restarts.
+    exchange_layout arrival = {};
+};
+
+struct group_schedule {
+    std::uint64_t lines = 1;
+    std::size_t items = 1;
+    std::vector<group_stage> stages = {};
+    /// Real and imaginary parts take turns in local memory, which halves its size.
+    bool exchanges_parts = false;
+    std::uint64_t local_slots = 0;
+
+    std::uint64_t turns(const group_stage& stage) const {
+        return (lines * stage.butterflies + items - 1) / items;
+    }
+
+    std::uint64_t values_per_item() const {
+        std::uint64_t most = 1;
+        for (const group_stage& stage : stages) most = std::max(most, turns(stage) * stage.radix);
+        return most;
+    }
+};
+
+/// The bank cycles in which the first warps write `from`'s first outputs and read `to`'s first inputs.
+inline std::uint64_t bank_cycles(const group_schedule& schedule, const group_stage& from,
+                                 const group_stage& to, const exchange_layout& layout,
+                                 std::size_t slot_bytes) {
+    constexpr std::size_t bank_row_bytes = 128;
+    const std::uint64_t banks = bank_row_bytes / slot_bytes;
+    std::uint64_t cycles = 0;
+    for (const group_stage* stage : {&from, &to}) {
+        const std::uint64_t count = std::min<std::uint64_t>(schedule.lines * stage->butterflies, 8 * banks);
+        for (std::uint64_t first = 0; first < count; first += banks) {
+            int hits[bank_row_bytes / sizeof(float)] = {};
+            int worst = 0;
+            for (std::uint64_t id = first; id < std::min(first + banks, count); ++id) {
+                const std::uint64_t line =
+                    stage->lines_fastest ? id % schedule.lines : id / stage->butterflies;
+                const std::uint64_t j = stage->lines_fastest ? id / schedule.lines : id % stage->butterflies;
+                const std::uint64_t p = stage == &from ? j / from.done * layout.block + j % from.done : j;
+                worst = std::max(worst, ++hits[(line * layout.pitch + layout.slot(p)) % banks]);
+            }
+            cycles += static_cast<std::uint64_t>(worst);
+        }
+    }
+    return cycles;
+}
+
+/// Pads each exchange for the fewest bank conflicts within `capacity` slots. False if one does not fit.
+inline bool lay_out_exchanges(group_schedule& schedule, std::uint64_t length, std::uint64_t capacity,
+                              std::size_t slot_bytes) {
+    constexpr std::uint64_t max_padding = 32;
+    schedule.local_slots = 0;
+    for (std::size_t s = 1; s < schedule.stages.size(); ++s) {
+        const group_stage& from = schedule.stages[s - 1];
+        group_stage& to = schedule.stages[s];
+        if (to.restarts) continue;
+        std::pair<std::uint64_t, std::uint64_t> best = {std::numeric_limits<std::uint64_t>::max(), 0};
+        exchange_layout layout = {from.done * from.radix};
+        for (; layout.padding < (layout.block < length ? std::min(layout.block, max_padding) : 1);
+             ++layout.padding) {
+            for (std::uint64_t extra = 0; extra < (schedule.lines > 1 ? max_padding : 1); ++extra) {
+                layout.pitch = layout.slot(length - 1) + 1 + extra;
+                if (layout.pitch * schedule.lines > capacity) break;
+                const std::pair cost = {bank_cycles(schedule, from, to, layout, slot_bytes), layout.pitch};
+                if (cost >= best) continue;
+                best = cost;
+                to.arrival = layout;
+            }
+        }
+        if (to.arrival.pitch == 0) return false;
+        schedule.local_slots = std::max(schedule.local_slots, to.arrival.pitch * schedule.lines);
+    }
+    return true;
+}
+
+inline std::vector<group_stage> make_stages(const fft_pass& pass, const group_budget& budget,
+                                            std::uint64_t lines) {
+    const std::uint64_t length = pass.work_length;
+    std::vector<int> chosen = choose_radices(length, budget.preferred_radix);
+    // Where a work-item holds that many values anyway, large radices save an exchange for free.
+    const std::vector<int> larger = choose_radices(length, max_radix);
+    if (larger.size() < chosen.size() && lines * length > budget.max_items * budget.preferred_radix)
+        chosen = larger;
+    if (chosen.empty()) chosen = {1};
+
+    const bool in_strided = pass.is_strided(pass.in);
+    const bool out_strided = pass.is_strided(pass.out);
+    std::vector<group_stage> stages;
+    const auto add_transform = [&](bool restarts) {
+        std::uint64_t done = 1;
+        for (const int radix : chosen) {
+            stages.push_back({radix, done, length / radix, in_strided, restarts && done == 1});
+            done *= radix;
+        }
+    };
+    constexpr std::uint64_t sector_bytes = 32;
+    const auto is_scattered = [&](int radix) {
+        return length / radix * budget.element_bytes < sector_bytes && length > 2;
+    };
+    if (!in_strided && is_scattered(chosen.front())) stages.push_back({1, 1, length});
+    add_transform(false);
+    if (pass.transforms_twice()) {
+        std::reverse(chosen.begin(), chosen.end());
+        add_transform(true);
+    }
+    if (pass.untangles) {
+        stages.push_back({2, length, pass.length / 2 + 1, out_strided, false, true});
+    } else if (!out_strided && is_scattered(chosen.back())) {
+        stages.push_back({1, length, length});
+    } else if (chosen.size() > 1) {
+        stages.back().lines_fastest = out_strided;
+    }
+    return stages;
+}
+
+/// The work-items for the stages: whole warps, each item with about the wanted number of points.
+inline std::size_t choose_items(const group_schedule& schedule, std::uint64_t length,
+                                const group_budget& budget) {
+    constexpr std::uint64_t warp = 32;
+    std::uint64_t widest = 1;
+    for (const group_stage& stage : schedule.stages) widest = std::max<std::uint64_t>(widest, stage.radix);
+    const std::uint64_t butterflies = schedule.lines * length / widest;
+    for (std::uint64_t turns = std::max<std::uint64_t>(budget.item_points / widest, 1);; ++turns) {
+        const std::uint64_t items = (butterflies + turns - 1) / turns;
+        if (items <= budget.max_items)
+            return std::min<std::size_t>((items + warp - 1) / warp * warp, budget.max_items);
+    }
+}
+
+/// The share of work-items' time that is spent on butterflies, in percent.
+inline std::uint64_t busy_percent(const group_schedule& schedule) {
+    std::uint64_t busy = 0;
+    std::uint64_t all = 0;
+    for (const group_stage& stage : schedule.stages) {
+        if (stage.untangles) continue;
+        busy += schedule.lines * stage.butterflies * stage.radix;
+        all += schedule.turns(stage) * schedule.items * stage.radix;
+    }
+    return 100 * busy / all;
+}
+
+/// Nothing if one line is too much for the group.
+inline std::optional<group_schedule> schedule_group(const fft_pass& pass, const group_budget& budget) {
+    constexpr std::uint64_t max_values_per_item = 64;
+    const std::uint64_t length = pass.work_length;
+    const auto with_lines = [&](std::uint64_t lines) {
+        group_schedule schedule = {lines, 1, make_stages(pass, budget, lines)};
+        schedule.items = choose_items(schedule, length, budget);
+        return schedule;
+    };
+    std::uint64_t lines = std::max<std::uint64_t>(budget.contiguous_points / length, 1);
+    if (pass.is_strided(pass.in) || pass.is_strided(pass.out)) {
+        const std::uint64_t run =
+            std::min(budget.run_bytes / budget.element_bytes, budget.strided_points / length);
+        lines = std::bit_floor(std::max(lines, run));
+    } else if ((lines + 1) * length <= 2 * budget.contiguous_points &&
+               busy_percent(with_lines(lines + 1)) > busy_percent(with_lines(lines)) + 5) {
+        ++lines;
+    }
+    // Both are bounded by the number of lines, which a small batch would otherwise leave idle.
+    for (lines = std::min(lines, std::bit_ceil(pass.line_count())); lines > 0; lines /= 2) {
+        group_schedule schedule = with_lines(lines);
+        if (schedule.values_per_item() > max_values_per_item) continue;
+        // Whole values are exchanged only if there is room left for padding.
+        schedule.exchanges_parts = lines * length * budget.element_bytes * 9 / 8 > budget.local_bytes;
+        const std::size_t slot_bytes = budget.element_bytes / (schedule.exchanges_parts ? 2 : 1);
+        if (lay_out_exchanges(schedule, length, budget.local_bytes / slot_bytes, slot_bytes)) return schedule;
+    }
+    return std::nullopt;
+}
+
+}  // namespace vexlite::detail

@@ -1,0 +1,355 @@
+#pragma once
+
+// The kernel of a pass that each work-item does alone, as suits a CPU: neighbouring lines lie side by side
+// in SIMD lanes, in a private array that stays in the cache. Stages go depth first and in place, which
+// leaves the spectrum in digit-reversed order; a second transform starts from that order and undoes it.
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <vexlite/fft/factors.hpp>
+#include <vexlite/fft/pass_text.hpp>
+#include <vexlite/fft/port_text.hpp>
+
+namespace vexlite::detail {
+
+struct lane_budget {
+    int width;
+    int largest_radix;
+    /// The packs of neighbouring strided lines that a work-item should take, and the values it may hold.
+    std::uint64_t strided_packs;
+    std::uint64_t strided_values;
+};
+
+class lane_emitter {
+public:
+    lane_emitter(pass_text out, const lane_budget& budget)
+        : out_(std::move(out)),
+          pass_(out_.pass),
+          width_(budget.width),
+          radices_(choose_radices(pass_.work_length, budget.largest_radix)),
+          loads_(access_to(pass_.in)),
+          stores_(access_to(pass_.out)) {
+        const bool is_across = loads_.direction == pack_direction::across_lines ||
+                               stores_.direction == pack_direction::across_lines;
+        run_ = is_across ? pass_.dimensions[0].size : pass_.line_count();
+        // Short lines are bundled so that starting a work-item does not dominate.
+        constexpr std::uint64_t min_values = 128;
+        packs_ = std::max(min_values, is_across ? std::min(budget.strided_packs * pass_.work_length,
+                                                           budget.strided_values)
+                                                : 0) /
+                 pass_.work_length;
+        packs_ = std::clamp<std::uint64_t>(std::bit_floor(packs_), 1, (run_ + width_ - 1) / width_);
+
+        // Blocks a multiple of the page size apart would all fall into one set of the cache.
+        spans_.assign(radices_.size() + 1, 1);
+        for (std::size_t s = radices_.size(); s-- > 0;) {
+            spans_[s] = spans_[s + 1] * radices_[s];
+            if (spans_[s] % 16 == 0) ++spans_[s];
+        }
+    }
+
+    pass_program write() && {
+        add_vocabulary(out_, lanes::pack, radices_);
+        port_emitter(out_, loads_, stores_).write();
+        add_line_steps(out_);
+        if (loads_.direction == pack_direction::along_line ||
+            stores_.direction == pack_direction::along_line) {
+            add_transpose();
+        }
+        add_slot_table();
+        add_kernel();
+        const std::uint64_t items = pass_.line_count() / run_ * bundles_per_run();
+        return {std::move(out_.text), std::move(out_.tables), width_, 1, items,
+                loads_.is_aligned,    stores_.is_aligned};
+    }
+
+private:
+    port_access access_to(const port& end) const {
+        const pack_direction direction = direction_of(pass_, end, width_);
+        return {direction,
+                direction != pack_direction::none && packs_are_aligned(pass_, end, direction, width_)};
+    }
+
+    std::uint64_t bundles_per_run() const { return (run_ + packs_ * width_ - 1) / (packs_ * width_); }
+
+    /// NATURAL(k) is the slot of sample k, and SPECTRAL(k) that of frequency k after the first transform.
+    void add_slot_table() {
+        const std::uint64_t length = pass_.work_length;
+        std::vector<std::uint32_t> slots(2 * length + 2);
+        for (std::uint64_t k = 0; k < length; ++k) {
+            std::uint64_t low_first = k;
+            std::uint64_t below = length;
+            for (std::size_t s = 0; s < radices_.size(); ++s) {
+                below /= radices_[s];
+                slots[k] += static_cast<std::uint32_t>(k / below % radices_[s] * spans_[s + 1]);
+                slots[length + 1 + k] += static_cast<std::uint32_t>(low_first % radices_[s] * spans_[s + 1]);
+                low_first /= radices_[s];
+            }
+        }
+        // A half spectrum has one value more.
+        slots[length] = slots[2 * length + 1] = static_cast<std::uint32_t>(spans_[0]);
+        out_.tables.set_indices(std::move(slots));
+        out_.add("#define NATURAL(k) order[k]\n#define SPECTRAL(k) order[$start + (k)]\n#define RESULT "
+                 "$result\n\n",
+                 {{"start", length + 1}, {"result", pass_.transforms_twice() ? "NATURAL" : "SPECTRAL"}});
+    }
+
+    /// Each round swaps one bit of the row's number with that bit of the lane's.
+    void add_transpose() {
+        out_.add("vx_inline void transpose(fft_value* rows) {\n    fft_value a, b;\n");
+        for (int bit = 1; bit < width_; bit *= 2) {
+            for (int row = 0; row < width_; ++row) {
+                if ((row & bit) != 0) continue;
+                out_.add("    a = rows[$a];\n    b = rows[$b];\n", {{"a", row}, {"b", row + bit}});
+                for (const int half : {0, bit}) {
+                    std::string lanes;
+                    for (int lane = 0; lane < 2 * width_; ++lane) {
+                        lanes += concat(lane > 0 ? ", " : "", (lane & bit) == 0 ? "a.s" : "b.s",
+                                        std::string_view("0123456789abcdef").substr((lane & ~bit) | half, 1));
+                    }
+                    out_.add("    rows[$row] = (fft_value)($lanes);\n",
+                             {{"row", row + half}, {"lanes", lanes}});
+                }
+            }
+        }
+        out_.add("}\n\n");
+    }
+
+    /// Moves the first `count` values of each line through a port. GET(k) gives a value from the private
+    /// array and PUT(k, z) takes one; either may be absent.
+    void add_transfer(std::string_view function, const port_access& access, std::uint64_t count, bool gets,
+                      bool puts) {
+        const auto call = [&](std::string_view n, std::string_view line, std::string_view value) {
+            return concat(puts ? concat(value, " = ") : "", function, n, "(ARGUMENTS, first_line + ", line,
+                          ", j", gets ? concat(", ", value) : "", ");");
+        };
+        const std::string by_lane = substitute(
+            R"({
+            vx_$C singles[VX_WIDTH];
+            $get
+            for (uint lane = 0; lane < VX_WIDTH; ++lane) {
+                if ($always || pack * VX_WIDTH + lane < lines) $call
+            }
+            $put
+        })",
+            {{"get", gets ? "const fft_value z = GET(j);\n            vx_each_lane(TO_SINGLE)" : ""},
+             {"always", puts ? 1 : 0},
+             {"call", call("", "LINE(lane)", "singles[lane]")},
+             {"put", puts ? "PUT(j, vx_lanes_${C}n(SINGLE));" : ""}});
+
+        if (access.direction == pack_direction::along_line) {
+            out_.add(
+                R"(    for (uint pack = 0; pack < packs; ++pack) {
+        for (uint j = 0; j < $whole; j += VX_WIDTH) {
+            fft_value rows[VX_WIDTH];
+$get            vx_unroll for (uint lane = 0; lane < VX_WIDTH; ++lane) {
+                if ($always || pack * VX_WIDTH + lane < lines) $call
+            }
+$put        }
+        for (uint j = $whole; j < $count; ++j) $by_lane
+    }
+)",
+                {{"whole", count / width_ * width_},
+                 {"count", count},
+                 {"get",
+                  gets ? "            vx_unroll for (uint k = 0; k < VX_WIDTH; ++k) rows[k] = GET(j + k);\n"
+                         "            transpose(rows);\n"
+                       : ""},
+                 {"always", puts ? 1 : 0},
+                 {"call", call("n", "LINE(lane)", "rows[lane]")},
+                 {"put",
+                  puts ? "            transpose(rows);\n"
+                         "            vx_unroll for (uint k = 0; k < VX_WIDTH; ++k) PUT(j + k, rows[k]);\n"
+                       : ""},
+                 {"by_lane", by_lane}});
+            return;
+        }
+        std::string body = by_lane;
+        if (access.direction == pack_direction::across_lines) {
+            body = substitute(R"(if ($always || (pack + 1) * VX_WIDTH <= lines) {
+            fft_value z$get;
+            $call
+            $put
+        } else $by_lane)",
+                              {{"always", run_ % width_ == 0 ? 1 : 0},
+                               {"get", gets ? " = GET(j)" : ""},
+                               {"call", call("n", "pack * VX_WIDTH", "z")},
+                               {"put", puts ? "PUT(j, z);" : ""},
+                               {"by_lane", by_lane}});
+        }
+        out_.add("    for (uint j = 0; j < $count; ++j) {\n        for (uint pack = 0; pack < packs; ++pack) "
+                 "$body\n    }\n",
+                 {{"count", count}, {"body", body}});
+    }
+
+    void define_access(std::string_view get, std::string_view put) {
+        out_.add("#undef GET\n#undef PUT\n#define GET(k) $get\n#define PUT(k, z) $put\n",
+                 {{"get", get}, {"put", put}});
+    }
+
+    /// Stage `s` on the block at `block<s>`, and the later stages on each of its parts.
+    std::string stages_from(std::size_t s, bool from_spectral_order) {
+        if (s == radices_.size()) return {};
+        std::uint64_t part = pass_.work_length;
+        for (std::size_t earlier = 0; earlier <= s; ++earlier) part /= radices_[earlier];
+        if (twiddle_starts_.size() == s) {
+            twiddle_starts_.push_back(out_.tables.size());
+            for (std::uint64_t j = 0; j < part; ++j)
+                out_.tables.add_roots(radices_[s], j, part * radices_[s]);
+        }
+        const std::string twiddles = part == 1 ? ""
+                                               : "    vx_unroll for (uint q = 1; q < $radix; ++q) b[q] = "
+                                                 "MULTIPLY(b[q], SPREAD(TABLE($start + j * $radix + q)));\n";
+        const std::string own = substitute(R"(for (uint j = 0; j < $part; ++j) {
+    fft_value* column = block$s + $slot;
+    fft_value b[$radix];
+    vx_unroll for (uint q = 0; q < $radix; ++q) b[q] = column[q * $span];
+$before    fft$radix(b);
+$after    vx_unroll for (uint q = 0; q < $radix; ++q) column[q * $span] = b[q];
+}
+)",
+                                           {{"before", from_spectral_order ? twiddles : ""},
+                                            {"after", from_spectral_order ? "" : twiddles},
+                                            {"slot", spans_[s + 1] <= part + 1 ? "j" : "NATURAL(j)"}});
+        const std::string inner = part == 1
+                                      ? ""
+                                      : concat("for (uint part$s = 0; part$s < $radix; ++part$s) {\n"
+                                               "    fft_value* block$next = block$s + part$s * $span;\n",
+                                               indented(stages_from(s + 1, from_spectral_order)), "}\n");
+        return substitute(from_spectral_order ? concat(inner, own) : concat(own, inner),
+                          {{"s", s},
+                           {"next", s + 1},
+                           {"part", part},
+                           {"radix", radices_[s]},
+                           {"span", spans_[s + 1]},
+                           {"start", twiddle_starts_[s]}});
+    }
+
+    static std::string indented(std::string_view lines) {
+        std::string text;
+        for (std::size_t end = lines.find('\n'); end != std::string_view::npos; end = lines.find('\n')) {
+            text += concat("    ", lines.substr(0, end + 1));
+            lines.remove_prefix(end + 1);
+        }
+        return text;
+    }
+
+    void for_each_pack(const std::string& body) {
+        out_.add("    for (uint pack = 0; pack < packs; ++pack) {\n        fft_value* block0 = "
+                 "work[pack];\n$body    }\n",
+                 {{"body", indented(indented(body))}});
+    }
+
+    /// The twiddle between passes differs in each lane, so it is a product from two short tables of packs.
+    void add_twiddles() {
+        const std::uint64_t fine = std::uint64_t{1} << (std::bit_width(pass_.length) / 2);
+        out_.add(R"(    fft_value turns[$packs][$fine + $coarse];
+    for (uint pack = 0; pack < packs; ++pack) {
+        for (uint t = 0; t < $fine + $coarse; ++t) {
+            vx_$C singles[VX_WIDTH];
+            for (uint lane = 0; lane < VX_WIDTH; ++lane) {
+                const vx_index line = first_line + LINE(lane);
+                const vx_index done = t < $fine ? t * ${done}u + done_digits(line) : (t - $fine) * $fine * ${done}u;
+                singles[lane] = twiddle(ARGUMENTS, next_digit(line) * done);
+            }
+            turns[pack][t] = vx_lanes_${C}n(SINGLE);
+        }
+    }
+#define TWIDDLE(z, k) MULTIPLY(z, MULTIPLY(turns[pack][(k) % $fine], turns[pack][$fine + (k) / $fine]))
+)",
+                 {{"packs", packs_},
+                  {"fine", fine},
+                  {"coarse", (pass_.length + fine - 1) / fine},
+                  {"done", pass_.done_length}});
+    }
+
+    void add_transforms() {
+        const std::initializer_list<named_piece> lengths = {{"length", pass_.length},
+                                                            {"padded", pass_.work_length}};
+        if (pass_.is_bluestein()) {
+            for_each_pack(concat(
+                substitute("for (uint k = $length; k < $padded; ++k) block0[NATURAL(k)] = ZERO;\n", lengths),
+                stages_from(0, false),
+                substitute("for (uint k = 0; k < $padded; ++k) block0[SPECTRAL(k)] = "
+                           "FILTER(block0[SPECTRAL(k)], k);\n",
+                           lengths),
+                stages_from(0, true)));
+        } else {
+            for_each_pack(stages_from(0, false));
+        }
+        if (pass_.has_expression_between) {
+            define_access("work[pack][SPECTRAL(k)]", "GET(k) = z");
+            add_transfer("between", stores_, pass_.length, true, true);
+            for_each_pack(stages_from(0, true));
+        }
+        if (!pass_.untangles) return;
+        for_each_pack(substitute(R"(for (uint k = 0; 2 * k <= $length; ++k) {
+    const uint mirror = k == 0 ? 0 : $length - k;
+    fft_value b[2];
+    b[0] = LEAVE(block0[RESULT(k)], k);
+    b[1] = LEAVE(block0[RESULT(mirror)], mirror);
+    untangle(ARGUMENTS, k, b);
+    block0[RESULT($length - k)] = b[1];
+    block0[RESULT(k)] = b[0];
+}
+)",
+                                 lengths));
+    }
+
+    void add_kernel() {
+        out_.add(R"(#undef SINGLE
+#define SINGLE(lane) singles[0x##lane]
+#define TO_SINGLE(lane) SINGLE(lane) = vx_lane_${C}n(z, lane);
+// Lanes past the last line repeat it.
+#define LINE(lane) (pack * VX_WIDTH + (lane) < lines ? pack * VX_WIDTH + (lane) : lines - 1)
+
+kernel void vx_fixed_group transform(PARAMETERS) {
+    const vx_index item = (vx_index)vx_get_global_id(0);
+    const vx_index within_run = item % ${bundles}u * $lines;
+    const vx_index first_line = item / ${bundles}u * ${run}u + within_run;
+    const uint lines = $count;
+    const uint packs = (lines + VX_WIDTH - 1) / VX_WIDTH;
+    fft_value work[$packs][$pitch];
+)",
+                 {{"bundles", bundles_per_run()},
+                  {"lines", packs_ * width_},
+                  {"run", run_},
+                  {"count", run_ % (packs_ * width_) == 0
+                                ? concat(packs_ * width_)
+                                : concat("within_run + ", packs_ * width_, " <= ", run_, "u ? ",
+                                         packs_ * width_, " : ", run_ % (packs_ * width_))},
+                  {"packs", packs_},
+                  {"pitch", spans_[0] + 2}});
+        define_access("", "work[pack][NATURAL(k)] = ENTER(z, k)");
+        add_transfer("load", loads_, pass_.length, false, true);
+        add_transforms();
+        const std::string_view result =
+            pass_.untangles ? "work[pack][RESULT(k)]" : "LEAVE(work[pack][RESULT(k)], k)";
+        if (pass_.has_twiddle()) add_twiddles();
+        define_access(pass_.has_twiddle() ? concat("TWIDDLE(", result, ", k)") : concat(result), "");
+        add_transfer("store", stores_, pass_.output_count(), true, false);
+        out_.add("}\n");
+    }
+
+    pass_text out_;
+    const fft_pass& pass_;
+    int width_;
+    std::vector<int> radices_;
+    port_access loads_;
+    port_access stores_;
+    /// The lines that lie in a row; no work-item takes lines from two rows.
+    std::uint64_t run_ = 1;
+    std::uint64_t packs_ = 1;
+    /// The slots of a block of each stage.
+    extents spans_;
+    std::vector<std::size_t> twiddle_starts_;
+};
+
+}  // namespace vexlite::detail

@@ -1,0 +1,108 @@
+#pragma once
+
+// Fitting passes to a device, and building their kernels.
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include <vexlite/fft/group_text.hpp>
+#include <vexlite/fft/lane_text.hpp>
+#include <vexlite/fft/plan_cache.hpp>
+#include <vexlite/fft/planner.hpp>
+#include <vexlite/runtime/operands.hpp>
+
+namespace vexlite::detail {
+
+/// Alignment is traced for the widest pack, so that one pattern of operands holds for every pass.
+inline constexpr int widest_fft_pack = 8;
+
+inline std::size_t fft_group_limit(const context_state& home) {
+    const device_facts& device = home.device.facts();
+    return std::min({home.tuned.fft.max_group_size, device.max_group_size, device.max_item_sizes[0]});
+}
+
+/// Drivers keep a little local memory for themselves.
+inline std::uint64_t usable_local_memory(const context_state& home) {
+    constexpr std::uint64_t reserved = 256;
+    const std::uint64_t reported = std::min(home.device.facts().local_memory, home.tuned.fft.max_local_bytes);
+    return reported - std::min(reported, reserved);
+}
+
+/// The tuning counts points of single precision; a double takes the room of two.
+inline std::uint64_t scaled_points(std::uint64_t points, type element) {
+    return points * 8 / bytes_of(element);
+}
+
+inline fft_limits limits_of(const context_state& home, type element) {
+    const fft_tuning& tuned = home.tuned.fft;
+    // A line in a work-item's loops takes up to some 16 trips a value.
+    std::uint64_t most = home.compiler.habits().loop_budget / 16;
+    if (home.tuned.is_gpu_shaped) {
+        constexpr std::uint64_t item_points = 32;
+        most = std::min<std::uint64_t>(usable_local_memory(home) / bytes_of(real_of(element)) * 15 / 16,
+                                       fft_group_limit(home) * item_points);
+    }
+    // A pack of doubles on a CPU has half the lanes, so the same lengths fit.
+    const type sized_as = home.tuned.is_gpu_shaped ? element : type::c32;
+    const std::uint64_t contiguous = std::min(most, scaled_points(tuned.max_contiguous, sized_as));
+    const std::uint64_t strided = std::min(most / (home.tuned.is_gpu_shaped ? 4 : 1), tuned.max_strided);
+    return {std::max<std::uint64_t>(contiguous, max_radix),
+            std::max<std::uint64_t>(std::min(strided, contiguous), max_radix)};
+}
+
+inline pass_program write_pass(const context_state& home, pass_text text, std::size_t group_limit) {
+    const fft_tuning& tuned = home.tuned.fft;
+    const type element = text.binding.element;
+    const int max_width = home.compiler.habits().max_width;
+    if (!home.tuned.is_gpu_shaped) {
+        const int width = std::min(max_width, static_cast<int>(scaled_points(widest_fft_pack, element)));
+        return lane_emitter(std::move(text),
+                            {width, tuned.radix, tuned.run_bytes / 64, tuned.strided_points / 8})
+            .write();
+    }
+    const group_budget budget = {group_limit,
+                                 usable_local_memory(home),
+                                 bytes_of(element),
+                                 scaled_points(tuned.contiguous_points, element),
+                                 scaled_points(tuned.strided_points, element),
+                                 tuned.run_bytes,
+                                 tuned.radix,
+                                 scaled_points(tuned.item_points, element)};
+    const auto schedule = group_limit > 1 ? schedule_group(text.pass, budget) : std::nullopt;
+    if (schedule) return group_emitter(std::move(text), *schedule, max_width, tuned.derives_twiddles).write();
+    // Groups this small cannot hold a line in registers, and need no barrier if each item works alone.
+    return lane_emitter(std::move(text), {1, 8, 1, 1}).write();
+}
+
+inline built_pass build_pass(bound_statement& statement, const fft_pass& pass, const pass_binding& binding,
+                             const butterfly_texts& butterflies, bool long_indices, std::size_t group_limit) {
+    context_state& home = statement.home;
+    check_buildable(statement);
+    const pass_program program =
+        write_pass(home, {pass, binding, butterflies, pass_tables(binding.element)}, group_limit);
+    const bool inputs_aligned =
+        program.loads_aligned && (!pass.has_expression_between || program.stores_aligned);
+    trace_alignment(statement, widest_fft_pack, program.stores_aligned, inputs_aligned);
+    const std::string text = concat(statement.code.functions, program.text);
+    const built_program built = home.compiler.build(
+        {text,
+         {program.width, long_indices},
+         concat("#define VX_GROUP_SIZE ", program.group_size, "\n", operand_settings(statement, true))});
+
+    const pass_tables& tables = program.tables;
+    const auto upload = [&](const void* data, std::size_t count, std::size_t bytes) {
+        return count == 0 ? home.commands.unused_buffer() : home.memory.allocate(count, bytes, data);
+    };
+    return {built_kernel(built, "transform", home.device.handle().id()),
+            upload(tables.data(), tables.size(), bytes_of(binding.element)),
+            upload(tables.indices().data(), tables.indices().size(), sizeof(std::uint32_t)),
+            program.group_size,
+            program.groups,
+            tables.size() * bytes_of(binding.element)};
+}
+
+}  // namespace vexlite::detail

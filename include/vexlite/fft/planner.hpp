@@ -1,0 +1,301 @@
+#pragma once
+
+// From a transform's geometry to its passes. Nothing here knows of devices or of kernel text.
+//
+// A long axis is cut into digits, one for each pass. The first pass moves every digit to the place of its
+// output, so all later passes work in place and nothing is transposed by itself.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <vexlite/fft/factors.hpp>
+#include <vexlite/fft/geometry.hpp>
+#include <vexlite/fft/pass.hpp>
+
+namespace vexlite::detail {
+
+/// The longest lines that fit on chip.
+struct fft_limits {
+    std::uint64_t contiguous;
+    /// Shorter, because several neighbouring lines must be on chip together to use whole cache lines.
+    std::uint64_t strided;
+};
+
+/// Puts first the dimension along which a pass should take neighbouring lines, and joins dimensions that
+/// continue each other.
+inline void order_dimensions(fft_pass& pass) {
+    auto& dimensions = pass.dimensions;
+    std::erase_if(dimensions, [](const line_dimension& each) { return each.size == 1; });
+    const auto sort_by = [&](const port& end) {
+        std::stable_sort(dimensions.begin(), dimensions.end(),
+                         [&](const line_dimension& a, const line_dimension& b) {
+                             return pass.stride_of(a, end) < pass.stride_of(b, end);
+                         });
+    };
+    sort_by(pass.in);
+    if (!pass.is_strided(pass.in)) sort_by(pass.out);
+    for (std::size_t d = dimensions.size(); d-- > 1;) {
+        line_dimension& inner = dimensions[d - 1];
+        const line_dimension& outer = dimensions[d];
+        if (inner.is_on_axis == outer.is_on_axis && outer.in_step == inner.in_step * inner.size &&
+            outer.out_step == inner.out_step * inner.size &&
+            outer.next_weight == inner.next_weight * inner.size &&
+            outer.done_weight == inner.done_weight * inner.size) {
+            inner.size *= outer.size;
+            dimensions.erase(dimensions.begin() + static_cast<std::ptrdiff_t>(d));
+        }
+    }
+}
+
+class fft_planner {
+public:
+    fft_planner(const fft_geometry& geometry, const fft_limits& limits)
+        : geometry_(geometry), limits_(limits) {}
+
+    pass_chain plan() && {
+        const tensor input = {{}, geometry_.input_strides};
+        const tensor output = {{.scale = geometry_.scale()}, geometry_.output_strides};
+        std::vector<std::size_t> axes = geometry_.axes;
+        if (geometry_.is_real()) axes.pop_back();
+        const extents shape = geometry_.complex_shape();
+        std::erase_if(axes, [&](std::size_t axis) { return shape[axis] == 1; });
+
+        if (!geometry_.is_real()) {
+            add_complex(shape, axes.empty() ? std::vector{geometry_.axes[0]} : axes, input, output);
+        } else if (axes.empty()) {
+            add_real(input, output);
+        } else if (geometry_.is_inverse()) {
+            const tensor middle = new_tensor(shape, input.strides);
+            add_complex(shape, axes, input, middle);
+            add_real(middle, output);
+        } else {
+            const tensor middle = new_tensor(shape, output.strides);
+            add_real(input, middle);
+            add_complex(shape, axes, middle, output);
+        }
+        number_buffers_in_order();
+        return std::move(chain_);
+    }
+
+private:
+    struct tensor {
+        port end;
+        extents strides;
+    };
+
+    struct digit {
+        std::size_t axis;
+        std::uint64_t size;
+        /// Its weight in the position before the transform, and after.
+        std::uint64_t in_weight;
+        std::uint64_t out_weight;
+    };
+
+    /// A dense buffer whose axes lie in the order of `like`.
+    tensor new_tensor(const extents& shape, const extents& like) {
+        std::vector<std::size_t> order;
+        for (std::size_t axis = shape.size(); axis-- > 0;) order.push_back(axis);
+        std::stable_sort(order.begin(), order.end(),
+                         [&](std::size_t a, std::size_t b) { return like[a] < like[b]; });
+        tensor made = {{.buffer = static_cast<int>(chain_.buffer_sizes.size())}, extents(shape.size())};
+        std::uint64_t size = 1;
+        for (const std::size_t axis : order) made.strides[axis] = std::exchange(size, size * shape[axis]);
+        chain_.buffer_sizes.push_back(size);
+        return made;
+    }
+
+    /// Buffers are numbered as they are planned, which is not always the order of their use.
+    void number_buffers_in_order() {
+        extents sizes;
+        int previous = outside;
+        for (fft_pass& pass : chain_.passes) {
+            if (pass.in.buffer != outside) pass.in.buffer = static_cast<int>(sizes.size()) - 1;
+            if (pass.out.buffer == outside) continue;
+            if (std::exchange(previous, pass.out.buffer) != pass.out.buffer) {
+                sizes.push_back(chain_.buffer_sizes[pass.out.buffer]);
+            }
+            pass.out.buffer = static_cast<int>(sizes.size()) - 1;
+        }
+        chain_.buffer_sizes = sizes;
+    }
+
+    std::uint64_t single_pass_limit(const extents& shape, std::size_t axis, const tensor& from,
+                                    const tensor& to) const {
+        for (std::size_t other = 0; other < shape.size(); ++other) {
+            const bool is_closer =
+                from.strides[other] < from.strides[axis] || to.strides[other] < to.strides[axis];
+            if (shape[other] > 1 && is_closer) return limits_.strided;
+        }
+        return limits_.contiguous;
+    }
+
+    extents split(const extents& shape, std::size_t axis, const tensor& from, const tensor& to) const {
+        return split_into_passes(shape[axis], single_pass_limit(shape, axis, from, to), limits_.strided);
+    }
+
+    void add_complex(const extents& shape, std::vector<std::size_t> axes, tensor from, tensor to) {
+        from.end.conjugates = to.end.conjugates = geometry_.is_inverse();
+        // The axis that is contiguous in the output goes first: that pass can transpose as it stores.
+        std::sort(axes.begin(), axes.end(),
+                  [&](std::size_t a, std::size_t b) { return to.strides[a] < to.strides[b]; });
+        for (std::size_t i = 0; i < axes.size();) {
+            if (!split(shape, axes[i], from, to).empty()) {
+                ++i;
+                continue;
+            }
+            if (axes.size() == 1) return add_long_bluestein(shape, axes[0], from, to);
+            const tensor middle = new_tensor(shape, to.strides);
+            add_long_bluestein(shape, axes[i], from, middle);
+            axes.erase(axes.begin() + static_cast<std::ptrdiff_t>(i));
+            from = middle;
+        }
+        add_passes(shape, axes, from, to);
+    }
+
+    /// An even length is transformed as half as many complex values; an odd one as complex values.
+    void add_real(tensor from, tensor to) {
+        const std::size_t axis = geometry_.axes.back();
+        extents shape = geometry_.shape;
+        const std::uint64_t length = shape[axis];
+        const bool is_inverse = geometry_.is_inverse();
+        from.end.real_length = to.end.real_length = length;
+        if (length % 2 == 1) {
+            from.end.form = is_inverse ? port_form::half : port_form::real;
+            to.end.form = is_inverse ? port_form::real : port_form::half;
+            return add_complex(shape, {axis}, from, to);
+        }
+        shape[axis] = length / 2;
+        from.end.form = is_inverse ? port_form::tangled : port_form::pairs;
+        if (is_inverse) to.end.form = port_form::pairs;
+        const bool untangles_on_chip = split(shape, axis, from, to).size() == 1;
+        if (is_inverse || untangles_on_chip) {
+            add_complex(shape, {axis}, from, to);
+            chain_.passes.back().untangles = !is_inverse;
+            return;
+        }
+        tensor middle = new_tensor(shape, to.strides);
+        add_complex(shape, {axis}, from, middle);
+        middle.end.form = port_form::untangled;
+        middle.end.real_length = length;
+        shape[axis] += 1;
+        std::vector<digit> digits = {{axis, 1, 1, 1}};
+        for (std::size_t each = 0; each < shape.size(); ++each) digits.push_back({each, shape[each], 1, 1});
+        chain_.passes.push_back(make_pass(digits, 0, middle, to, false));
+        order_dimensions(chain_.passes.back());
+    }
+
+    void add_long_bluestein(extents shape, std::size_t axis, tensor from, tensor to) {
+        const std::uint64_t length = shape[axis];
+        shape[axis] = work_length(length, 4 * length);
+        tensor spectrum = new_tensor(shape, to.strides);
+        const auto set_chirp = [&](tensor& side, port_chirp chirp) {
+            side.end.chirp = chirp;
+            side.end.chirp_length = length;
+            side.end.padded_length = shape[axis];
+        };
+        set_chirp(from, port_chirp::pad);
+        add_passes(shape, {axis}, from, spectrum);
+        set_chirp(spectrum, port_chirp::filter);
+        set_chirp(to, port_chirp::crop);
+        add_passes(shape, {axis}, spectrum, to);
+    }
+
+    /// The pass that transforms digit `own`. With `moves`, it reads every digit at its weight in the input.
+    static fft_pass make_pass(const std::vector<digit>& digits, std::size_t own, const tensor& from,
+                              const tensor& to, bool moves) {
+        const digit& line = digits[own];
+        fft_pass pass = {.length = line.size, .work_length = line.size, .in = from.end, .out = to.end};
+        pass.in.axis_stride = from.strides[line.axis];
+        pass.in.step = moves ? line.in_weight : line.out_weight;
+        pass.out.axis_stride = to.strides[line.axis];
+        pass.out.step = pass.done_length = line.out_weight;
+        for (std::size_t d = 0; d < digits.size(); ++d) {
+            if (d == own) continue;
+            const digit& other = digits[d];
+            const bool is_on_axis = other.axis == line.axis;
+            pass.dimensions.push_back(
+                {other.size,
+                 (moves ? other.in_weight : other.out_weight) * (is_on_axis ? 1 : from.strides[other.axis]),
+                 other.out_weight * (is_on_axis ? 1 : to.strides[other.axis]), is_on_axis});
+        }
+        return pass;
+    }
+
+    /// Marks the digits that the twiddle after digit `own` depends on, if another digit of its axis follows.
+    static void add_twiddle(fft_pass& pass, const std::vector<digit>& digits, std::size_t own) {
+        if (own + 1 == digits.size() || digits[own + 1].axis != digits[own].axis) return;
+        pass.next_length = digits[own + 1].size;
+        pass.dimensions[own].next_weight = 1;
+        for (std::size_t d = 0; d < own; ++d) {
+            if (digits[d].axis == digits[own].axis) pass.dimensions[d].done_weight = digits[d].out_weight;
+        }
+    }
+
+    void add_passes(const extents& shape, const std::vector<std::size_t>& axes, const tensor& from,
+                    const tensor& to) {
+        std::vector<digit> digits;
+        extents limits;
+        for (const std::size_t axis : axes) {
+            const extents factors = split(shape, axis, from, to);
+            std::uint64_t done = 1;
+            for (const std::uint64_t factor : factors) {
+                digits.push_back({axis, factor, shape[axis] / done / factor, done});
+                limits.push_back(factors.size() == 1 ? single_pass_limit(shape, axis, from, to)
+                                                     : limits_.strided);
+                done *= factor;
+            }
+        }
+        const std::size_t count = digits.size();
+        for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+            if (std::find(axes.begin(), axes.end(), axis) == axes.end())
+                digits.push_back({axis, shape[axis], 1, 1});
+        }
+
+        tensor work = {{.buffer = to.end.buffer}, to.strides};
+        if (count > 1 && (to.end.buffer == outside || !to.end.is_plain())) {
+            const bool stays_in_input = from.end.buffer != outside && count == axes.size();
+            work = stays_in_input ? tensor{{.buffer = from.end.buffer}, from.strides}
+                                  : new_tensor(shape, to.strides);
+        }
+        for (std::size_t d = 0; d < count; ++d) {
+            fft_pass pass = make_pass(digits, d, d == 0 ? from : work, d + 1 == count ? to : work, d == 0);
+            pass.work_length = work_length(pass.length, limits[d]);
+            add_twiddle(pass, digits, d);
+            order_dimensions(pass);
+            chain_.passes.push_back(std::move(pass));
+        }
+    }
+
+    const fft_geometry& geometry_;
+    fft_limits limits_;
+    pass_chain chain_;
+};
+
+inline pass_chain plan_passes(const fft_geometry& geometry, const fft_limits& limits) {
+    return fft_planner(geometry, limits).plan();
+}
+
+/// The one pass that does `first`, an element-wise expression, then `second`, if their lines are the same
+/// and fit on chip.
+inline std::optional<pass_chain> plan_both(const fft_geometry& first, const fft_geometry& second,
+                                           const fft_limits& limits) {
+    const extents dense = row_major_strides(first.shape);
+    if (first.is_real() || second.is_real() || first.shape != second.shape || first.axes != second.axes ||
+        first.output_strides != dense || second.input_strides != dense || second.output_strides != dense) {
+        return std::nullopt;
+    }
+    pass_chain chain = plan_passes(first, limits);
+    fft_pass& pass = chain.passes[0];
+    if (chain.passes.size() > 1 || pass.is_bluestein() || pass.length == 1) return std::nullopt;
+    pass.has_expression_between = true;
+    pass.before_between = pass.out;
+    pass.conjugates_after_between = pass.out.conjugates = second.is_inverse();
+    pass.out.scale = second.scale();
+    return chain;
+}
+
+}  // namespace vexlite::detail

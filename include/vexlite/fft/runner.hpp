@@ -1,0 +1,283 @@
+#pragma once
+
+// Running a statement that has transforms in it.
+//
+// A transform's input expression is evaluated in its first load. The statement's last transform evaluates
+// the statement in its last store; every other one leaves its result in scratch, unless it shares its one
+// pass with the transform that uses it.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <vexlite/fft/geometry.hpp>
+#include <vexlite/fft/pass_builder.hpp>
+#include <vexlite/fft/plan_cache.hpp>
+#include <vexlite/runtime/aliasing.hpp>
+#include <vexlite/runtime/launch.hpp>
+
+namespace vexlite::detail {
+
+/// One transform of a statement, or two that share a pass.
+struct transform_job {
+    int node;
+    /// The transform whose input it reads: `node` itself, or the one before it in a shared pass.
+    int first_node;
+    cached_plan* plan;
+    bool has_gaps;
+};
+
+class transform_runner {
+public:
+    transform_runner(bound_statement& statement, const transform_job& job, const butterfly_texts& butterflies)
+        : statement_(statement),
+          home_(statement.home),
+          job_(job),
+          chain_(job.plan->chain),
+          butterflies_(butterflies),
+          element_(statement.nodes[job.node].works_on) {}
+
+    void run_into_scratch() {
+        argument& own = statement_.arguments[job_.node];
+        storage& result = statement_.borrow(statement_.nodes[job_.node].result, own.size);
+        if (own.size > 0) {
+            if (job_.has_gaps) fill_with_zeros(result);
+            output_ = &result.buffer;
+            run_passes(chain_.can_work_in_output());
+        }
+        own.memory = &result;
+    }
+
+    void run_into_targets() {
+        if (statement_.size == 0) return;
+        stores_targets_ = true;
+        const int last = length_of(statement_.nodes) - 1;
+        const node& target = statement_.nodes[last];
+        bool works_in_target = chain_.can_work_in_output() && target.first == 0 &&
+                               target.kind == node_kind::array && target.result == element_ &&
+                               statement_.arguments[last].memory->is_aligned;
+        for (int k = 0; k < last; ++k) {
+            if (!is_vector_operand(statement_.nodes[k]) || !meets_target(statement_, k, false)) continue;
+            const int reader = transform_around(statement_.nodes, k);
+            if (reader < 0) works_in_target = false;
+            if ((reader != job_.node && reader != job_.first_node) || is_read_in_place(k)) continue;
+            works_in_target = false;
+            // With more passes, the first has read everything before the last writes.
+            if (chain_.passes.size() == 1) snapshot(statement_, k);
+        }
+        if (works_in_target) output_ = &statement_.arguments[last].memory->buffer;
+        run_passes(works_in_target);
+    }
+
+private:
+    bool is_read_in_place(int k) const {
+        const int frame = statement_.nodes[k].frame;
+        if (!chain_.passes[0].keeps_positions() || (frame != job_.node && frame != job_.first_node))
+            return false;
+        const argument& read = statement_.arguments[k];
+        for (int t = length_of(statement_.nodes) - 1; t >= 0; t = statement_.nodes[t].first - 1) {
+            if (overlap(read, statement_.arguments[t]) && !same_elements(read, statement_.arguments[t]))
+                return false;
+        }
+        return true;
+    }
+
+    void fill_with_zeros(const storage& memory) {
+        const std::complex<double> zero = 0;
+        fill_locked(home_.commands, memory, 0, &zero);
+    }
+
+    /// Successive buffers take turns in two pieces of scratch.
+    std::vector<const numbered_buffer*> place_buffers(bool works_in_output) {
+        const std::size_t in_scratch = chain_.buffer_sizes.size() - (works_in_output ? 1 : 0);
+        std::vector<const numbered_buffer*> buffers(chain_.buffer_sizes.size(), output_);
+        for (std::size_t parity = 0; parity < std::min<std::size_t>(in_scratch, 2); ++parity) {
+            std::uint64_t size = 0;
+            for (std::size_t b = parity; b < in_scratch; b += 2)
+                size = std::max(size, chain_.buffer_sizes[b]);
+            const numbered_buffer& scratch = home_.memory.borrow(size, bytes_of(element_));
+            for (std::size_t b = parity; b < in_scratch; b += 2) buffers[b] = &scratch;
+        }
+        return buffers;
+    }
+
+    /// Everything besides the plan that the kernels' text depends on.
+    extents build_key(bool works_in_output, bool long_indices) {
+        trace_alignment(statement_, widest_fft_pack);
+        home_.variant_key.clear();
+        append_operand_key(home_.variant_key, statement_);
+        extents key = {reinterpret_cast<std::uintptr_t>(&statement_.code),
+                       static_cast<std::uint64_t>(job_.node), stores_targets_, works_in_output, long_indices};
+        key.insert(key.end(), home_.variant_key.begin(), home_.variant_key.end());
+        for (int k = 0; k < length_of(statement_.nodes); ++k) {
+            if (statement_.nodes[k].kind == node_kind::tile) key.push_back(statement_.arguments[k].extent);
+        }
+        return key;
+    }
+
+    pass_binding bind(const fft_pass& pass, bool works_in_output, bool writes_elsewhere) const {
+        pass_binding binding = {element_, concat("frame", job_.first_node), concat("fused", job_.node),
+                                stores_targets_};
+        // One pointer for the target's memory keeps `restrict` true.
+        if (stores_targets_ && works_in_output) {
+            const std::string target = concat("x", length_of(statement_.nodes) - 1);
+            const int last_buffer = static_cast<int>(chain_.buffer_sizes.size()) - 1;
+            if (pass.in.buffer == last_buffer) binding.source = target;
+            if (pass.out.buffer == last_buffer) binding.sink = target;
+        }
+        binding.streams = writes_elsewhere &&
+                          is_worth_streaming(home_, pass.line_count() * pass.length * bytes_of(element_));
+        return binding;
+    }
+
+    void run_passes(bool works_in_output) {
+        const std::vector<const numbered_buffer*> buffers = place_buffers(works_in_output);
+        share_pointers(statement_);
+        if (stores_targets_ && !works_in_output) choose_streaming(statement_);
+        bool long_indices = needs_long_indices(statement_);
+        for (const std::uint64_t size : chain_.buffer_sizes) long_indices |= size >= short_index_limit;
+        long_indices |= statement_.arguments[job_.node].size >= short_index_limit;
+        auto& builds = plan_cache::builds_of(*job_.plan, build_key(works_in_output, long_indices));
+
+        const numbered_buffer* unused = &home_.commands.unused_buffer();
+        const auto ends_of = [&](const fft_pass& pass) {
+            const numbered_buffer* last_sink = stores_targets_ ? unused : output_;
+            return std::pair{pass.in.buffer == outside ? unused : buffers[pass.in.buffer],
+                             pass.out.buffer == outside ? last_sink : buffers[pass.out.buffer]};
+        };
+        const auto build = [&](std::size_t p, std::size_t group_limit) {
+            const fft_pass& pass = chain_.passes[p];
+            const auto [source, sink] = ends_of(pass);
+            const bool is_in_place = source == sink || (p == 0 && sink == output_ && reads_target());
+            builds[p] = build_pass(statement_, pass, bind(pass, works_in_output, !is_in_place), butterflies_,
+                                   long_indices, group_limit);
+        };
+        // All are built before any runs, so that a refused build leaves the targets untouched.
+        for (std::size_t p = 0; p < builds.size(); ++p) {
+            if (!builds[p]) build(p, fft_group_limit(home_));
+        }
+        for (std::size_t p = 0; p < builds.size(); ++p) {
+            const auto [source, sink] = ends_of(chain_.passes[p]);
+            while (!try_launch(*builds[p], *source, *sink, long_indices)) {
+                if (builds[p]->group_size == 1) throw_unlaunchable(home_);
+                build(p,
+                      std::min(builds[p]->kernel.group_limit(), std::bit_floor(builds[p]->group_size - 1)));
+            }
+        }
+    }
+
+    bool reads_target() const {
+        return stores_targets_ && is_read(statement_, length_of(statement_.nodes) - 1);
+    }
+
+    bool try_launch(built_pass& pass, const numbered_buffer& source, const numbered_buffer& sink,
+                    bool long_indices) {
+        pass.kernel.rewind();
+        for (const numbered_buffer* buffer :
+             {&std::as_const(pass).table, &std::as_const(pass).indices, &source, &sink}) {
+            pass.kernel.add(*buffer);
+        }
+        set_operands(pass.kernel, statement_, long_indices);
+        return home_.commands.try_launch_groups(pass.kernel, pass.groups, pass.group_size);
+    }
+
+    bound_statement& statement_;
+    context_state& home_;
+    const transform_job& job_;
+    const pass_chain& chain_;
+    const butterfly_texts& butterflies_;
+    type element_;
+    bool stores_targets_ = false;
+    const numbered_buffer* output_ = nullptr;
+};
+
+/// A transform as an expression holds it.
+class fft_request final : public transform_request {
+public:
+    fft_request(transform_kind kind, fft_options options, const butterfly_texts& butterflies)
+        : kind_(kind), options_(std::move(options)), butterflies_(butterflies) {}
+
+    std::pair<std::uint64_t, std::uint64_t> sizes(std::uint64_t given) const override {
+        const fft_geometry geometry = make_geometry(kind_, options_, given);
+        return {geometry.input_size, geometry.output_size};
+    }
+
+    void run(bound_statement& statement) const override {
+        const std::vector<transform_job> jobs = plan_jobs(statement);
+        const int fused = fusable_transform(statement.nodes, main_frame);
+        const transform_job* last = nullptr;
+        for (auto job = jobs.rbegin(); job != jobs.rend(); ++job) {
+            if (job->node == fused && !job->has_gaps) {
+                last = &*job;
+            } else {
+                transform_runner(statement, *job, butterflies_).run_into_scratch();
+            }
+        }
+        last == nullptr ? statement_launcher(statement).run()
+                        : transform_runner(statement, *last, butterflies_).run_into_targets();
+        plan_cache::of(statement.home).trim(2 * jobs.size());
+    }
+
+private:
+    static fft_geometry geometry_of(const bound_statement& statement, int k) {
+        const argument& own = statement.arguments[k];
+        const auto& request = static_cast<const fft_request&>(*own.transform);
+        return make_geometry(request.kind_, request.options_, own.extent);
+    }
+
+    static void append_key(extents& key, const fft_geometry& geometry) {
+        key.insert(key.end(),
+                   {static_cast<std::uint64_t>(geometry.kind), static_cast<std::uint64_t>(geometry.norm),
+                    geometry.shape.size(), geometry.axes.size()});
+        key.insert(key.end(), geometry.axes.begin(), geometry.axes.end());
+        for (const extents* list : {&geometry.shape, &geometry.input_strides, &geometry.output_strides}) {
+            key.insert(key.end(), list->begin(), list->end());
+        }
+    }
+
+    /// Outer transforms come before those in their inputs.
+    static std::vector<transform_job> plan_jobs(bound_statement& statement) {
+        plan_cache& cache = plan_cache::of(statement.home);
+        std::vector<transform_job> jobs;
+        for (int k = length_of(statement.nodes) - 1; k >= 0; --k) {
+            const auto takes_k = [k](const transform_job& job) { return job.first_node == k; };
+            if (statement.nodes[k].kind != node_kind::transform ||
+                std::any_of(jobs.begin(), jobs.end(), takes_k))
+                continue;
+            const type element = statement.nodes[k].works_on;
+            const fft_limits limits = limits_of(statement.home, element);
+            const fft_geometry geometry = geometry_of(statement, k);
+            // Planning takes time and memory that grow with the length, so it waits for this check.
+            statement.home.memory.check_fits(geometry.output_size, bytes_of(statement.nodes[k].result));
+            const bool is_empty = geometry.output_size == 0;
+            extents key = {static_cast<std::uint64_t>(element)};
+            append_key(key, geometry);
+
+            const int inner = fusable_transform(statement.nodes, k);
+            if (inner >= 0 && statement.nodes[inner].works_on == element && !is_empty) {
+                const fft_geometry before = geometry_of(statement, inner);
+                extents both_key = key;
+                append_key(both_key, before);
+                cached_plan& both = cache.find(
+                    both_key, [&] { return plan_both(before, geometry, limits).value_or(pass_chain{}); });
+                if (!both.chain.passes.empty()) {
+                    jobs.push_back({k, inner, &both, false});
+                    continue;
+                }
+            }
+            cached_plan& plan =
+                cache.find(key, [&] { return is_empty ? pass_chain{} : plan_passes(geometry, limits); });
+            jobs.push_back({k, k, &plan, geometry.has_gaps});
+        }
+        return jobs;
+    }
+
+    transform_kind kind_;
+    fft_options options_;
+    const butterfly_texts& butterflies_;
+};
+
+}  // namespace vexlite::detail

@@ -1,0 +1,96 @@
+#pragma once
+
+// NumPy's helpers around the FFT.
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <vexlite/errors.hpp>
+#include <vexlite/expr/functions.hpp>
+#include <vexlite/expr/views.hpp>
+#include <vexlite/fft/factors.hpp>
+#include <vexlite/fft/geometry.hpp>
+#include <vexlite/vector.hpp>
+
+namespace vexlite {
+
+/// The least length from `n` on whose only prime factors are 2, 3, 5 and 7.
+inline std::size_t next_fast_size(std::size_t n) {
+    return detail::fast_lengths_from(detail::checked_count(n, "the length for next_fast_size")).front();
+}
+
+namespace detail {
+
+template <std::floating_point T>
+T frequency_step(std::size_t n, double spacing) {
+    if (n == 0 || spacing == 0)
+        throw size_error("vexlite: frequencies need a length and a spacing that are not 0");
+    return static_cast<T>(1 / (static_cast<double>(n) * spacing));
+}
+
+/// The size of an expression; `unsized` if it takes its size from the statement.
+template <device_value E>
+std::uint64_t size_of(const E& e) {
+    using compiled = statement<assignment<array_terminal<complex_of(type::f32)>, expression_of<E>>>;
+    std::array<argument, compiled::node_count> arguments;
+    bind_value(e, arguments.data());
+    resolve_sizes(node_list(compiled::nodes).first(compiled::node_count - 1), arguments);
+    return arguments[compiled::node_count - 2].size;
+}
+
+/// The most axes that one shift moves.
+inline constexpr std::size_t max_shifted_axes = 4;
+
+template <device_value E>
+auto shifted(const E& e, const fft_options& options, bool is_inverse) {
+    const fft_geometry geometry =
+        make_geometry(transform_kind::forward, {.shape = options.shape, .axes = options.axes}, size_of(e));
+    if (geometry.axes.size() > max_shifted_axes) {
+        throw size_error(concat("vexlite: a shift moves at most ", max_shifted_axes, " axes, not ",
+                                geometry.axes.size(), "; shift the others in a second call"));
+    }
+    const index_expression position = element_index(geometry.input_size);
+    // How far the source of each element lies from it along one axis; unused axes have length 1.
+    const auto offset = [&](std::size_t which) {
+        const bool is_used = which < geometry.axes.size();
+        const auto length = static_cast<std::int64_t>(is_used ? geometry.shape[geometry.axes[which]] : 1);
+        const auto stride =
+            static_cast<std::int64_t>(is_used ? geometry.input_strides[geometry.axes[which]] : 1);
+        const std::int64_t ahead = is_inverse ? length / 2 : (length + 1) / 2;
+        return where(position % (length * stride) < (length - ahead) * stride, ahead * stride,
+                     (ahead - length) * stride);
+    };
+    return gather(e, position + offset(0) + offset(1) + offset(2) + offset(3));
+}
+
+}  // namespace detail
+
+/// The frequency of each of the `n` values of `fft`, for samples `spacing` apart.
+template <std::floating_point T = double>
+device_value auto fftfreq(std::size_t n, double spacing = 1) {
+    const index_expression k = element_index(n);
+    const auto length = static_cast<std::int64_t>(n);
+    return cast<T>(where(k < (length + 1) / 2, k, k - length)) * detail::frequency_step<T>(n, spacing);
+}
+
+/// The frequency of each of the n / 2 + 1 values of `rfft`.
+template <std::floating_point T = double>
+device_value auto rfftfreq(std::size_t n, double spacing = 1) {
+    return cast<T>(element_index(n / 2 + 1)) * detail::frequency_step<T>(n, spacing);
+}
+
+/// Moves frequency 0 to the middle of each of `options.axes` of the row-major `options.shape`.
+template <device_value E>
+device_value auto fftshift(const E& e, const fft_options& options = {}) {
+    return detail::shifted(e, options, false);
+}
+
+/// Undoes `fftshift`.
+template <device_value E>
+device_value auto ifftshift(const E& e, const fft_options& options = {}) {
+    return detail::shifted(e, options, true);
+}
+
+}  // namespace vexlite
