@@ -15,14 +15,15 @@
 #include <vexlite/dialect/hook.hpp>
 #include <vexlite/dialect/shim.hpp>
 #include <vexlite/dialect/standard_hooks.hpp>
+#include <vexlite/dialect/user_calls.hpp>
 
 namespace vexlite::detail {
 
 class linker {
 public:
-    /// `replacements` are searched before the standard hooks.
-    linker(std::vector<hook> replacements, const kernel_layout& layout)
-        : hooks_(std::move(replacements)), layout_(layout) {
+    /// `replacements` are searched before the standard hooks. Users' code may have the `usable` types.
+    linker(std::vector<hook> replacements, const kernel_layout& layout, type_set usable = reals)
+        : hooks_(std::move(replacements)), layout_(layout), usable_(usable) {
         for (const std::span<const hook> table :
              {std::span<const hook>(language_hooks), {memory_hooks}, {real_hooks}, {complex_hooks}}) {
             hooks_.insert(hooks_.end(), table.begin(), table.end());
@@ -65,12 +66,14 @@ private:
             if (!use.is_pack || entry.pack.empty()) return std::string(entry.text);
             return entry.pack == lane_by_lane ? lane_by_lane_pattern(use) : std::string(entry.pack);
         }
+        if (use.name.starts_with("any_")) return overloads_pattern(use.name.substr(4), usable_);
         if (use.on == type::invalid) return lane_list_pattern(use.name, layout_.width);
         return use.name.starts_with("to_") ? conversion_pattern(use, layout_) : builtin_pattern(use);
     }
 
     std::vector<hook> hooks_;
     kernel_layout layout_;
+    type_set usable_;
     std::vector<std::string> seen_;
     std::string definitions_;
     std::string refusal_;

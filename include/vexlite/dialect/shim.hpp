@@ -48,8 +48,6 @@ struct device_habits {
     std::size_t max_trips = no_limit;
     /// The most trips of all its loops together that a work-item may make.
     std::size_t loop_budget = no_limit;
-    /// The most bytes of private arrays in one group.
-    std::size_t private_budget = no_limit;
     bool finishes_by_reading = false;
     bool emulates_fp64 = false;
     std::string build_options;

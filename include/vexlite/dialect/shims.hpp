@@ -4,19 +4,57 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <vexlite/dialect/cast_shims.hpp>
 #include <vexlite/dialect/driver_shims.hpp>
+#include <vexlite/dialect/language_shims.hpp>
+#include <vexlite/dialect/miscompile_shims.hpp>
 #include <vexlite/dialect/numeric_shims.hpp>
+#include <vexlite/dialect/pointer_builtin_shims.hpp>
 #include <vexlite/dialect/replacements/all.hpp>
 #include <vexlite/dialect/shim.hpp>
+#include <vexlite/dialect/user_calls.hpp>
+#include <vexlite/dialect/work_item_shims.hpp>
 
 namespace vexlite::detail {
+
+inline constexpr std::span<const shim> shim_tables[] = {
+    numeric_shims,    work_item_shims, pointer_builtin_shims, cast_shims,
+    miscompile_shims, language_shims,  driver_shims};
+
+/// Adds the hooks that any shim may call, whichever others are on.
+inline void add_helper_hooks(std::vector<hook>& list) {
+    for (const std::span<const hook> table :
+         {std::span<const hook>(builtin_replacements), {work_item_hooks}, {clang_hooks}}) {
+        for (const hook& each : table) {
+            if (find_builtin(each.name) == nullptr) list.push_back(each);
+        }
+    }
+}
+
+/// A user's shim, with the hook that is made of its body.
+struct stored_shim {
+    stored_shim(custom_shim wanted, bool emulates_fp64)
+        : given(std::move(wanted)), text(concat("$H {\n    typedef $T T;\n    ", given.body, "\n}")) {
+        const operation* builtin = find_builtin(given.builtin);
+        // The body would take an emulated double for a pair of numbers.
+        const type_set usable = emulates_fp64 ? reals & ~only(type::f64) : reals;
+        if (builtin != nullptr)
+            replacement = {given.builtin, static_cast<type_set>(domain_of(*builtin) & usable), text,
+                           lane_by_lane};
+    }
+    stored_shim(const stored_shim&) = delete;
+    stored_shim& operator=(const stored_shim&) = delete;
+
+    custom_shim given;
+    std::string text;
+    hook replacement = {};
+};
 
 /// A barred shim was turned off by the user, and stays off when a build fails.
 enum class shim_state : std::uint8_t { off, on, barred };
@@ -49,7 +87,7 @@ public:
             if (each.name == "popcount" && mentions(device.language_version, "OpenCL C 1.1"))
                 slots_.back().state = shim_state::on;
         }
-        for (const std::span<const shim> table : {std::span<const shim>(numeric_shims), {driver_shims}}) {
+        for (const std::span<const shim> table : shim_tables) {
             for (const shim& entry : table) {
                 if (entry.name == emulation_shim) continue;
                 const bool applies = entry.applies != nullptr && entry.applies(device);
@@ -85,7 +123,11 @@ public:
     }
 
     /// Puts a user's shim before all others.
-    void add(const shim_slot& slot) { slots_.insert(slots_.begin(), slot); }
+    void add(const stored_shim& stored, bool is_on) {
+        const custom_shim& given = stored.given;
+        const shim entry = {given.name, given.reason, nullptr, given.log_text, {&stored.replacement, 1}};
+        slots_.insert(slots_.begin(), {entry, {}, &given, is_on ? shim_state::on : shim_state::off});
+    }
 
     std::vector<shim_info> active() const {
         std::vector<shim_info> list;
@@ -109,7 +151,7 @@ public:
         return habits;
     }
 
-    /// The hooks of the active shims, then the helpers of `builtin_replacements`, which any may call.
+    /// The hooks of the active shims.
     std::vector<hook> hooks() const {
         std::vector<hook> list;
         for (const shim_slot& slot : slots_) {
@@ -118,9 +160,6 @@ public:
             for (const hook& each : builtin_replacements) {
                 if (!slot.builtin.empty() && each.name == slot.builtin) list.push_back(each);
             }
-        }
-        for (const hook& each : builtin_replacements) {
-            if (find_builtin(each.name) == nullptr) list.push_back(each);
         }
         return list;
     }

@@ -5,9 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include <vexlite/dialect/source_editor.hpp>
 #include <vexlite/errors.hpp>
 #include <vexlite/runtime/opencl.hpp>
 
@@ -22,13 +24,13 @@ struct numbered_buffer {
 /// What `compiler::build` gives, and `built_kernel` takes.
 struct built_program {
     compute::program handle;
+    launch_notes notes = {};
 };
 
 /// A kernel of a built program. It remembers its arguments, and sets only those that change.
 class built_kernel {
 public:
-    built_kernel(const built_program& program, const std::string& name, cl_device_id device)
-        : name_(name) {
+    built_kernel(const built_program& program, const std::string& name, cl_device_id device) : name_(name) {
         cl_int status = CL_SUCCESS;
         cl_kernel created = clCreateKernel(program.handle.get(), name.c_str(), &status);
         if (status == CL_INVALID_KERNEL_NAME) {
@@ -41,17 +43,31 @@ public:
         handle_ = compute::kernel(created, false);
         cl_uint arity = 0;
         clGetKernelInfo(created, CL_KERNEL_NUM_ARGS, sizeof arity, &arity, nullptr);
-        arguments_.resize(arity);
         clGetKernelWorkGroupInfo(created, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof group_limit_,
                                  &group_limit_, nullptr);
         clGetKernelWorkGroupInfo(created, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes_,
                                  &local_bytes_, nullptr);
+        safe_group_size_ = program.notes.safe_group_size;
+        group_limit_ = std::min(group_limit_, safe_group_size_);
+        for (const auto& [kernel, kind] : program.notes.hidden) {
+            if (kernel != name) continue;
+            if (kind == hidden_parameter::fault_word) fault_parameter_ = hidden_;
+            // With room for the alignment of the variables and of what follows.
+            if (kind == hidden_parameter::local_padding)
+                clSetKernelArg(created, hidden_, local_bytes_ / 128 * 128 + 256, nullptr);
+            ++hidden_;
+        }
+        arguments_.resize(arity - std::min(arity, hidden_));
     }
 
     cl_kernel handle() const { return handle_.get(); }
     const std::string& name() const { return name_; }
     std::size_t arity() const { return arguments_.size(); }
     std::size_t group_limit() const { return std::max<std::size_t>(group_limit_, 1); }
+    /// Unlike `group_limit`, which some drivers understate, this one is never worth exceeding.
+    std::size_t safe_group_size() const { return safe_group_size_; }
+    /// Where a shim has given it a parameter for the fault words.
+    std::optional<cl_uint> fault_parameter() const { return fault_parameter_; }
     /// The local memory of its own variables, without its arguments'.
     std::uint64_t local_bytes() const { return local_bytes_; }
 
@@ -99,7 +115,8 @@ private:
     }
 
     void set(std::size_t bytes, const void* value) {
-        const cl_int status = clSetKernelArg(handle_.get(), static_cast<cl_uint>(next_), bytes, value);
+        const cl_int status =
+            clSetKernelArg(handle_.get(), hidden_ + static_cast<cl_uint>(next_), bytes, value);
         if (status == CL_SUCCESS) return;
         arguments_[next_] = {};
         throw argument_error(concat("vexlite: argument ", next_ + 1, " of kernel ", name_, ", of ", bytes,
@@ -111,7 +128,11 @@ private:
     std::vector<remembered> arguments_;
     std::size_t next_ = 0;
     std::size_t group_limit_ = 1;
+    std::size_t safe_group_size_ = no_limit;
     cl_ulong local_bytes_ = 0;
+    /// The parameters that shims have put before the kernel's own.
+    cl_uint hidden_ = 0;
+    std::optional<cl_uint> fault_parameter_;
 };
 
 }  // namespace vexlite::detail

@@ -21,6 +21,13 @@ namespace vexlite::detail {
 /// What a kernel writes into the fault word.
 enum class fault : cl_uint { none, gather };
 
+/// The buffer in which kernels report, as they index it.
+struct fault_words {
+    fault raised = fault::none;
+    cl_uint always_zero = 0;
+    cl_uint loops_cut_short = 0;
+};
+
 class command_stream {
 public:
     command_stream(compute::command_queue queue, const device_facts& device, numbered_buffer fault_word)
@@ -62,6 +69,10 @@ public:
     /// False if the driver refuses groups of this size. An empty `local` lets the driver choose.
     [[nodiscard]] bool try_launch(const built_kernel& kernel, std::span<const std::size_t> global,
                                   std::span<const std::size_t> local) {
+        if (const auto parameter = kernel.fault_parameter()) {
+            cl_mem words = watch_faults().handle.get();
+            clSetKernelArg(kernel.handle(), *parameter, sizeof(cl_mem), &words);
+        }
         cl_event event = nullptr;
         const cl_int status = clEnqueueNDRangeKernel(
             queue_.get(), kernel.handle(), static_cast<cl_uint>(global.size()), nullptr, global.data(),
@@ -183,8 +194,8 @@ private:
     /// Ends a synchronisation whose blocking call returned `status`.
     void settle(cl_int status) {
         retire_commands(true);
-        note_failure(status, settled_ + 1);
-        settled_ = sequence_;
+        const std::uint64_t first = std::exchange(settled_, sequence_) + 1;
+        note_failure(status, first);
         if (failure_ != CL_SUCCESS) {
             spoiled_.emplace_back(first_failed_, sequence_);
             throw execution_error(
@@ -192,15 +203,24 @@ private:
                        describe_status(std::exchange(failure_, CL_SUCCESS)),
                        "). What was computed since is lost: assign it again, or use another device"));
         }
-        if (std::exchange(may_have_fault_, false)) report_fault();
+        if (std::exchange(may_have_fault_, false)) report_fault(first);
     }
 
-    void report_fault() {
-        fault raised = fault::none;
-        read(fault_word_.handle.get(), 0, sizeof raised, &raised);
-        if (raised == fault::none) return;
-        const fault none = fault::none;
+    /// Throws if a kernel has reported a fault since command `first`.
+    void report_fault(std::uint64_t first) {
+        fault_words words;
+        read(fault_word_.handle.get(), 0, sizeof words, &words);
+        if (words.raised == fault::none && words.loops_cut_short == 0) return;
+        const fault_words none;
         write(fault_word_.handle.get(), 0, sizeof none, &none);
+        if (words.loops_cut_short != 0) {
+            spoiled_.emplace_back(first, sequence_);
+            throw execution_error(
+                concat("vexlite: ", device_name_,
+                       " cut a kernel's loops short: it allows a work-item 65,535 trips in "
+                       "all. What was computed since the last synchronisation is lost. Give "
+                       "each work-item less to do, or use another device"));
+        }
         throw execution_error(
             concat("vexlite: an index in gather was out of range on ", device_name_,
                    "; those elements read as 0. Indices run from 0 to the source's size - 1"));

@@ -1,14 +1,16 @@
 #pragma once
 
-// Building a kernel's text for one device.
+// Building a kernel's text for one device, and learning from the builds that fail.
 
+#include <cstddef>
 #include <cstdint>
 #include <cstdio>
+#include <forward_list>
 #include <string>
+#include <string_view>
 #include <utility>
-#include <vector>
 
-#include <vexlite/dialect/dialect.hpp>
+#include <vexlite/dialect/repair.hpp>
 #include <vexlite/errors.hpp>
 #include <vexlite/runtime/built_kernel.hpp>
 #include <vexlite/runtime/device.hpp>
@@ -41,6 +43,12 @@ inline shim_set initial_shims(const device_facts& device, const context_options&
     return shims;
 }
 
+/// A build has taught the context to use narrower packs, so the launch must be planned again.
+class outdated_plan : public error {
+public:
+    outdated_plan() : error("vexlite: the device turned out to need narrower kernels; repeat the call") {}
+};
+
 class compiler {
 public:
     compiler(compute::context context, vexlite::device device, const context_options& options)
@@ -61,32 +69,97 @@ public:
                                        "{.fp64 = vx::fp64_mode::emulate} or VEXLITE_FP64=emulate"));
     }
 
-    built_program build(const kernel_request& request) {
-        const auto [source, refusal] = complete_source(request, device_.facts(), shims_);
-        if (!refusal.empty()) throw unsupported_error(concat("vexlite: on ", device_.name(), ", ", refusal));
-        if (shows_kernels_)
-            std::fprintf(stderr, "// vexlite: for %s\n%s\n", device_.name().c_str(), source.c_str());
-        const char* text = source.c_str();
-        cl_int status = CL_SUCCESS;
-        const compute::program program(clCreateProgramWithSource(context_.get(), 1, &text, nullptr, &status),
-                                       false);
-        cl_device_id id = device_.handle().id();
-        if (status == CL_SUCCESS) {
-            ++source_builds_;
-            status = clBuildProgram(program.get(), 1, &id, habits_.build_options.c_str(), nullptr, nullptr);
+    void add_shim(custom_shim given) {
+        if (given.name.empty() || shims_.find(given.name) != nullptr) {
+            throw argument_error(
+                concat("vexlite: a shim needs a name that no other has, not \"", given.name, "\""));
         }
-        if (status == CL_SUCCESS) return {program};
-        const std::string log = query_text([&](std::size_t size, void* value, std::size_t* needed) {
-            return clGetProgramBuildInfo(program.get(), id, CL_PROGRAM_BUILD_LOG, size, value, needed);
-        });
-        throw build_error(concat("vexlite: the compiler of ", device_.name(), " refused a kernel (",
-                                 describe_status(status), "):\n", log),
-                          log, source, {});
+        const operation* builtin = find_builtin(given.builtin);
+        if (given.builtin.empty() ? !given.body.empty() : builtin == nullptr || given.body.empty()) {
+            throw argument_error(concat("vexlite: shim ", given.name,
+                                        " must give both an OpenCL C builtin and its body, or neither"));
+        }
+        const bool is_on = given.applies ? given.applies(device_.facts()) : given.log_text.empty();
+        shims_.add(custom_shims_.emplace_front(std::move(given), habits_.emulates_fp64), is_on);
+        habits_ = shims_.habits(device_.facts());
+    }
+
+    /// Shims that a failure calls for stay on only if the kernel then builds.
+    built_program build(const kernel_request& request) {
+        repair attempts(request, device_.facts(), shims_);
+        attempt reported;
+        for (int count = 0; count < max_attempts; ++count) {
+            attempt latest = try_build(attempts.source());
+            if (latest.status == CL_SUCCESS) {
+                shims_ = attempts.shims();
+                habits_ = shims_.habits(device_.facts());
+                if (attempts.width() != request.layout.width) throw outdated_plan();
+                return {std::move(latest.program), attempts.source().notes};
+            }
+            const std::string complaints = concat(complaints_in(latest.log), describe_status(latest.status));
+            check_refusals(attempts.source(), latest.log);
+            // A guess that fails tells less than the failure that led to it.
+            if (!attempts.is_guessing()) reported = std::move(latest);
+            if (!attempts.advance(complaints)) break;
+        }
+        std::string tried;
+        for (const std::string& name : attempts.tried()) tried += concat(tried.empty() ? "" : ", ", name);
+        throw build_error(
+            concat(
+                "vexlite: the compiler of ", device_.name(), " refused a kernel (",
+                describe_status(reported.status), ")", reported.log.empty() ? " and left no log" : ":",
+                summary_of(complaints_in(reported.log)), "\nShims tried: ", tried.empty() ? "none" : tried,
+                ". See log() and source(); if the code is right, devlist --check finds the driver's fault"),
+            reported.log, reported.source, attempts.tried());
     }
 
 private:
+    /// A log may name only one missing function at a time.
+    static constexpr int max_attempts = 24;
+
+    struct attempt {
+        cl_int status = CL_SUCCESS;
+        compute::program program;
+        std::string source;
+        std::string log;
+    };
+
+    [[noreturn]] void refuse(std::string_view why) const {
+        throw unsupported_error(concat("vexlite: on ", device_.name(), ", ", why));
+    }
+
+    void check_refusals(const device_source& source, std::string_view log) const {
+        for (std::size_t k = 0; k < source.refusals_if_built.size(); ++k) {
+            if (log.empty() || mentions(log, concat(source_editor::refused_name, k, "_")))
+                refuse(source.refusals_if_built[k]);
+        }
+    }
+
+    attempt try_build(const device_source& source) {
+        if (!source.refusal.empty()) refuse(source.refusal);
+        const char* text = source.text.c_str();
+        if (shows_kernels_) std::fprintf(stderr, "// vexlite: for %s\n%s\n", device_.name().c_str(), text);
+        attempt made;
+        made.program = compute::program(
+            clCreateProgramWithSource(context_.get(), 1, &text, nullptr, &made.status), false);
+        cl_device_id id = device_.handle().id();
+        if (made.status == CL_SUCCESS) {
+            ++source_builds_;
+            made.status =
+                clBuildProgram(made.program.get(), 1, &id, source.options.c_str(), nullptr, nullptr);
+        }
+        if (made.status == CL_SUCCESS) return made;
+        made.source = source.text;
+        made.log = query_text([&](std::size_t size, void* value, std::size_t* needed) {
+            return clGetProgramBuildInfo(made.program.get(), id, CL_PROGRAM_BUILD_LOG, size, value, needed);
+        });
+        return made;
+    }
+
     compute::context context_;
     vexlite::device device_;
+    /// A list, because `shims_` points into it.
+    std::forward_list<stored_shim> custom_shims_;
     shim_set shims_;
     device_habits habits_;
     bool shows_kernels_;

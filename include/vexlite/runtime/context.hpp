@@ -51,6 +51,13 @@ public:
         return state_->compiler.shims().active();
     }
 
+    /// Adds a shim that takes precedence over the library's. A `kernel` that is built already keeps its code.
+    void add_shim(custom_shim shim) const {
+        const std::lock_guard lock(state_->mutex);
+        state_->compiler.add_shim(std::move(shim));
+        state_->forget_kernels();
+    }
+
     context_stats stats() const {
         const std::lock_guard lock(state_->mutex);
         return {.launches = state_->commands.launches(),

@@ -3,8 +3,10 @@
 // Checking and launching a kernel that the user wrote.
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -39,24 +41,32 @@ struct kernel_argument {
 
 class user_kernel {
 public:
-    user_kernel(std::shared_ptr<context_state> home, std::string source, const std::string& name)
-        : home_(std::move(home)), source_(std::move(source)), built_(build(name)) {}
+    user_kernel(std::shared_ptr<context_state> home, std::string source, std::string name)
+        : home_(std::move(home)), source_(std::move(source)), name_(std::move(name)) {
+        const std::lock_guard lock(home_->mutex);
+        const built_kernel& first = build({}).kernel;
+        arity_ = first.arity();
+        group_limit_ = first.group_limit();
+        clGetKernelWorkGroupInfo(first.handle(), home_->device.handle().id(),
+                                 CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required_group_,
+                                 required_group_.data(), nullptr);
+    }
 
-    std::size_t max_group_size() const { return built_.group_limit(); }
+    std::size_t max_group_size() const { return group_limit_; }
 
     void launch(const launch_size& size, std::span<const kernel_argument> arguments) {
         const std::lock_guard lock(home_->mutex);
         check_size(size);
         check_arguments(arguments);
         if (std::find(size.global.begin(), size.global.end(), 0) != size.global.end()) return;
-        built_.rewind();
-        for (const kernel_argument& each : arguments) add(each);
-        if (size.local.empty()) {
-            launch_in_any_groups(size.global);
-        } else if (!home_->commands.try_launch(built_, size.global, size.local)) {
-            throw size_error(concat("vexlite: ", home_->device.name(), " refuses groups of ",
-                                    items_in(size.local), " for kernel ", built_.name(),
-                                    "; use smaller ones, or leave .local out"));
+        std::span<const std::size_t> local = size.local;
+        if (local.empty() && required_group_[0] > 0) local = {required_group_.data(), size.global.size()};
+        if (local.empty()) {
+            launch_in_any_groups(size.global, arguments);
+        } else if (!try_launch(size.global, local, arguments)) {
+            throw size_error(concat("vexlite: ", home_->device.name(), " refuses ", items_in(size.global),
+                                    " work-items in groups of ", items_in(local), " for kernel ", name_,
+                                    "; use smaller groups, or leave .local out"));
         }
         for (const kernel_argument& each : arguments) {
             if (each.memory != nullptr && each.is_written) each.memory->mark_written();
@@ -64,9 +74,40 @@ public:
     }
 
 private:
-    built_kernel build(const std::string& name) {
-        const std::lock_guard lock(home_->mutex);
-        return {home_->compiler.build({source_}), name, home_->device.handle().id()};
+    /// There is one, unless shims write the sizes of a launch into the source.
+    struct variant {
+        launch_shape shape;
+        bool fixes_local_size;
+        bool fixes_global_size;
+        built_kernel kernel;
+    };
+
+    static constexpr std::size_t max_variants = 32;
+
+    variant& build(const launch_shape& shape) {
+        for (variant& each : variants_) {
+            const bool has_global = each.shape.global == shape.global && each.shape.rank == shape.rank;
+            if ((!each.fixes_local_size || each.shape.local == shape.local) &&
+                (!each.fixes_global_size || has_global))
+                return each;
+        }
+        const built_program program = home_->compiler.build({.text = source_, .users_launch = &shape});
+        variants_.push_front({shape, program.notes.fixes_local_size, program.notes.fixes_global_size,
+                              built_kernel(program, name_, home_->device.handle().id())});
+        if (variants_.size() > max_variants) variants_.pop_back();
+        return variants_.front();
+    }
+
+    bool try_launch(std::span<const std::size_t> global, std::span<const std::size_t> local,
+                    std::span<const kernel_argument> arguments) {
+        launch_shape shape = {.rank = global.size()};
+        std::copy(global.begin(), global.end(), shape.global.begin());
+        std::copy(local.begin(), local.end(), shape.local.begin());
+        built_kernel& built = build(shape).kernel;
+        if (items_in(local) > built.safe_group_size()) return false;
+        built.rewind();
+        for (const kernel_argument& each : arguments) add(built, each);
+        return home_->commands.try_launch(built, global, local);
     }
 
     static std::size_t items_in(std::span<const std::size_t> sizes) {
@@ -95,53 +136,63 @@ private:
     }
 
     void check_arguments(std::span<const kernel_argument> arguments) const {
-        if (arguments.size() != built_.arity()) {
-            throw argument_error(concat("vexlite: kernel ", built_.name(), " takes ", built_.arity(),
-                                        " arguments, not ", arguments.size()));
+        if (arguments.size() != arity_) {
+            throw argument_error(
+                concat("vexlite: kernel ", name_, " takes ", arity_, " arguments, not ", arguments.size()));
         }
         const std::uint64_t limit = home_->device.facts().local_memory;
-        std::uint64_t local_bytes = built_.local_bytes();
+        std::uint64_t local_bytes = variants_.front().kernel.local_bytes();
         for (const kernel_argument& each : arguments) {
             local_bytes += std::min<std::uint64_t>(each.local_count, max_elements) * each.bytes;
             if (each.memory == nullptr) continue;
             if (each.memory->home != home_) {
                 throw argument_error(
-                    concat("vexlite: kernel ", built_.name(), " is given a vector of another context"));
+                    concat("vexlite: kernel ", name_, " is given a vector of another context"));
             }
             each.is_written ? each.memory->check_unmapped() : each.memory->check_readable();
         }
         // NVIDIA's driver accepts such a launch, then fails it and every command after it.
         if (local_bytes > limit) {
-            throw size_error(concat("vexlite: kernel ", built_.name(), " needs ", local_bytes,
+            throw size_error(concat("vexlite: kernel ", name_, " needs ", local_bytes,
                                     " bytes of local memory and ", home_->device.name(), " has ", limit));
         }
     }
 
-    void add(const kernel_argument& each) {
+    void add(built_kernel& built, const kernel_argument& each) {
         if (each.is_buffer) {
             const bool is_empty = each.memory == nullptr || each.memory->size == 0;
-            built_.add(is_empty ? home_->commands.unused_buffer() : each.memory->buffer);
+            built.add(is_empty ? home_->commands.unused_buffer() : each.memory->buffer);
         } else if (each.is_local) {
-            built_.add_local(std::max<std::size_t>(each.local_count, 1) * each.bytes);
+            built.add_local(std::max<std::size_t>(each.local_count, 1) * each.bytes);
         } else {
-            built_.add(each.value, each.bytes);
+            built.add(each.value, each.bytes);
         }
     }
 
     /// The driver's own choice first, then ever smaller divisors of the first dimension.
-    void launch_in_any_groups(std::span<const std::size_t> global) {
-        if (home_->commands.try_launch(built_, global, {})) return;
+    void launch_in_any_groups(std::span<const std::size_t> global,
+                              std::span<const kernel_argument> arguments) {
+        const variant& latest = variants_.front();
+        const bool driver_may_choose = !latest.fixes_local_size && latest.kernel.safe_group_size() >=
+                                                                       home_->device.facts().max_group_size;
+        if (driver_may_choose && try_launch(global, {}, arguments)) return;
         std::vector<std::size_t> local(global.size(), 1);
-        for (std::size_t limit = built_.group_limit(); limit > 0; limit = local[0] / 2) {
+        const std::size_t most = std::min(group_limit_, home_->device.facts().max_item_sizes[0]);
+        for (std::size_t limit = most; limit > 0; limit = local[0] / 2) {
             for (local[0] = limit; global[0] % local[0] != 0;) --local[0];
-            if (home_->commands.try_launch(built_, global, local)) return;
+            if (try_launch(global, local, arguments)) return;
         }
         throw_unlaunchable(*home_);
     }
 
     std::shared_ptr<context_state> home_;
     std::string source_;
-    built_kernel built_;
+    std::string name_;
+    std::list<variant> variants_;
+    std::size_t arity_ = 0;
+    std::size_t group_limit_ = 1;
+    /// From `reqd_work_group_size`, else zeros.
+    std::array<std::size_t, 3> required_group_ = {};
 };
 
 }  // namespace detail
