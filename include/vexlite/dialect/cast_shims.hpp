@@ -21,19 +21,19 @@ inline constexpr hook clang_hooks[] = {
 
 // Each rule gives a value of the type that the arguments take: a vector's if there is one, else C++'s choice.
 inline constexpr hook cast_hooks[] = {
-    {"sum", untyped,
+    {"scalar_sum", untyped,
      "#define $F(x, y, z) (vx_if_vector(x, 0, x) + vx_if_vector(y, 0, y) + vx_if_vector(z, 0, z))"},
-    {"widest", untyped,
+    {"widest_of", untyped,
      "#define $F(x, y, z, scalar) vx_if_vector(x, x, vx_if_vector(y, y, vx_if_vector(z, z, scalar)))"},
-    {"number_rule", untyped, "#define $F(x, y, z) vx_widest(x, y, z, vx_sum(x, y, z))"},
+    {"number_rule", untyped, "#define $F(x, y, z) vx_widest_of(x, y, z, vx_scalar_sum(x, y, z))"},
     {"real_rule", untyped, R"(#if VX_HAS_DOUBLES
-#define $F(x, y, z) vx_widest(x, y, z, _Generic(vx_sum(x, y, z), float: 0.0f, default: 0.0))
+#define $F(x, y, z) vx_widest_of(x, y, z, _Generic(vx_scalar_sum(x, y, z), float: 0.0f, default: 0.0))
 #else
-#define $F(x, y, z) vx_widest(x, y, z, 0.0f)
+#define $F(x, y, z) vx_widest_of(x, y, z, 0.0f)
 #endif)"},
     // Saturation and rotation depend on the width, so a literal must not widen the other operand.
     {"bits_rule", untyped,
-     "#define $F(x, y, z) vx_widest(x, y, z, _Generic(x, int: vx_sum(x, y, z), default: x))"},
+     "#define $F(x, y, z) vx_widest_of(x, y, z, _Generic(x, int: vx_scalar_sum(x, y, z), default: x))"},
     {"cast1", untyped,
      "#define $F(rule, f, x) ({ vx_let(vx_a, x); f((vx_typeof(rule(vx_a, vx_a, vx_a)))vx_a); })"},
     {"cast_first", untyped,

@@ -48,7 +48,7 @@ inline std::size_t assign_elements(source_editor& source, std::size_t open, cons
         } else if (is_list) {
             source.replace(at, {element, " = (vx_typeof(", element, ")){"});
         } else {
-            source.replace(at, {"vx_set(", element, ", ", source.text(at)});
+            source.replace(at, {"vx_set_element(", element, ", ", source.text(at)});
             source.replace(end - 1, {source.text(end - 1), ")"});
         }
         source.replace(end, {";"});
@@ -69,7 +69,7 @@ inline void assign_array(source_editor& source, std::size_t name, std::size_t eq
     const std::size_t close = source[equals + 1].partner;
     const std::size_t count = assign_elements(source, equals + 1, array, rank);
     if (source.word(name + 2) == "]") source.replace(name + 1, {"[", count});
-    source.replace(equals, {", **vx_filled", name, " = ({ vx_clear(", array, ");"});
+    source.replace(equals, {", **vx_filled", name, " = ({ vx_clear_array(", array, ");"});
     source.replace(close, {"; (void*)0; })"});
 }
 
@@ -88,10 +88,10 @@ inline void assign_arrays(source_editor& source) {
 }
 
 inline constexpr hook array_hooks[] = {
-    {"clear", untyped, "#define $F(a) for (uint vx_k = 0; vx_k < sizeof a; ++vx_k) ((char*)a)[vx_k] = 0"},
+    {"clear_array", untyped, "#define $F(a) for (uint vx_k = 0; vx_k < sizeof a; ++vx_k) ((char*)a)[vx_k] = 0"},
     // A macro that stands for several elements, or a vector without its braces, must not build.
-    {"set", untyped, "#define $F(element, x) vx_set_one(element, x)"},
-    {"set_one", untyped,
+    {"set_element", untyped, "#define $F(element, x) vx_set_one_element(element, x)"},
+    {"set_one_element", untyped,
      R"(#define $F(element, x) (void)sizeof(char[(uint)__builtin_classify_type(element) - 1 < 8 || \
     __builtin_types_compatible_p(vx_typeof(element), vx_typeof(x)) ? 1 : -1]), element = (x))"},
 };

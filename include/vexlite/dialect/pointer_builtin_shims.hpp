@@ -31,12 +31,12 @@ inline constexpr hook vector_access_hooks[] = {
 };
 
 inline constexpr hook second_result_hooks[] = {
-    {"both", untyped,
+    {"both_results", untyped,
      "#define $F(first, second, x, p) ({ vx_let(vx_x, x); *(p) = second(vx_x); first(vx_x); })"},
-    {"sincos", untyped, "#define $F(x, p) vx_both(vx_any_sin, vx_any_cos, x, p)"},
-    {"frexp", untyped, "#define $F(x, p) vx_both(vx_any_frexp_mantissa, vx_any_frexp_exponent, x, p)"},
-    {"modf", untyped, "#define $F(x, p) vx_both(vx_any_modf_fraction, vx_any_trunc, x, p)"},
-    {"fract", untyped, "#define $F(x, p) vx_both(vx_any_fraction, vx_any_floor, x, p)"},
+    {"sincos", untyped, "#define $F(x, p) vx_both_results(vx_any_sin, vx_any_cos, x, p)"},
+    {"frexp", untyped, "#define $F(x, p) vx_both_results(vx_any_frexp_mantissa, vx_any_frexp_exponent, x, p)"},
+    {"modf", untyped, "#define $F(x, p) vx_both_results(vx_any_modf_fraction, vx_any_trunc, x, p)"},
+    {"fract", untyped, "#define $F(x, p) vx_both_results(vx_any_fraction, vx_any_floor, x, p)"},
     // The quotient's low seven bits are those of the part of x below 128 y.
     {"remquo", untyped, R"(#define $F(x, y, p) ({ vx_let(vx_x, x); vx_typeof(vx_x) vx_y = (y); \
     vx_let(vx_r, vx_any_remainder(vx_x, vx_y)); \
@@ -60,17 +60,17 @@ inline constexpr hook atomic_hooks[] = {
 };
 
 inline constexpr hook group_copy_hooks[] = {
-    {"group_copy", untyped, R"(#define $F(to, to_step, from, from_step, n) ({ \
+    {"copy_by_group", untyped, R"(#define $F(to, to_step, from, from_step, n) ({ \
     vx_let(vx_p, to); vx_let(vx_q, from); const size_t vx_n = (n); \
     for (size_t vx_k = get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)); \
          vx_k < vx_n; vx_k += get_local_size(0) * get_local_size(1) * get_local_size(2)) \
         vx_p[vx_k * (to_step)] = vx_q[vx_k * (from_step)]; \
     0; }))"},
-    {"async_work_group_copy", untyped, "#define $F(to, from, n, event) vx_group_copy(to, 1, from, 1, n)"},
+    {"async_work_group_copy", untyped, "#define $F(to, from, n, event) vx_copy_by_group(to, 1, from, 1, n)"},
     // The stride applies to the side that is global.
-    {"is_local", untyped, "#define $F(p) _Generic(&*(p), local vx_typeof(*(p))*: 1, default: 0)"},
+    {"points_to_local", untyped, "#define $F(p) _Generic(&*(p), local vx_typeof(*(p))*: 1, default: 0)"},
     {"async_work_group_strided_copy", untyped, R"(#define $F(to, from, n, stride, event) \
-    vx_group_copy(to, vx_is_local(to) ? 1 : (stride), from, vx_is_local(to) ? (stride) : 1, n))"},
+    vx_copy_by_group(to, vx_points_to_local(to) ? 1 : (stride), from, vx_points_to_local(to) ? (stride) : 1, n))"},
     {"wait_group_events", untyped,
      "#define $F(n, events) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"},
     {"prefetch", untyped, "#define $F(p, n) ((void)0)"},

@@ -144,9 +144,11 @@ public:
         // Otherwise 6.0f / 3.0f need not be 2.
         if (device.rounds_divide_and_sqrt) habits.build_options += " -cl-fp32-correctly-rounded-divide-sqrt";
         for (const shim_slot& slot : slots_) {
-            if (!slot.is_on()) continue;
-            if (slot.entry.adjust != nullptr) slot.entry.adjust(habits);
-            if (slot.custom != nullptr) habits.build_options += concat(" ", slot.custom->build_options);
+            if (slot.is_on() && slot.entry.adjust != nullptr) slot.entry.adjust(habits);
+        }
+        for (const shim_slot& slot : slots_) {
+            if (slot.is_on() && slot.custom != nullptr && !slot.custom->build_options.empty())
+                habits.build_options += concat(" ", slot.custom->build_options);
         }
         return habits;
     }

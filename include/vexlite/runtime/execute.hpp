@@ -42,13 +42,24 @@ inline void check_usable(const bound_statement& statement) {
     }
 }
 
-inline void run_kernels(bound_statement& statement) {
-    trace_orders(statement);
-    protect_operands(statement);
+inline void plan_and_launch(bound_statement& statement) {
     for (const argument& each : statement.arguments) {
         if (each.transform != nullptr) return each.transform->run(statement);
     }
     statement_launcher(statement).run();
+}
+
+inline void run_kernels(bound_statement& statement) {
+    trace_orders(statement);
+    protect_operands(statement);
+    for (;;) {
+        try {
+            return plan_and_launch(statement);
+        } catch (const outdated_plan&) {
+            // No target is written before its kernels are built, and packs only ever get narrower.
+            statement.home.forget_kernels();
+        }
+    }
 }
 
 [[noreturn]] inline void throw_no_context() {

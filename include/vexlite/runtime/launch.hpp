@@ -56,10 +56,12 @@ private:
     void choose_layout() {
         std::size_t widest = 1;
         bool has_complex = false;
+        bool has_call = false;
         for (const node& n : statement_.nodes) {
             if (n.frame != final_frame && (n.has_buffer() || n.kind == node_kind::position)) {
                 widest = std::max(widest, n.kind == node_kind::position ? 4 : bytes_of(n.result));
             }
+            has_call |= n.kind == node_kind::call;
             has_complex |= is_complex(n.result) || is_complex(n.used_as);
         }
         const device_habits& habits = home_.compiler.habits();
@@ -76,6 +78,9 @@ private:
             unroll_ = std::max(unroll_, 4);
         }
         unroll_ = std::min(unroll_, habits.max_unroll);
+        max_trips_ = habits.max_trips;
+        // A user's function may have loops, so under a cap each call gets a work-item's whole budget.
+        if (habits.loop_budget != no_limit && has_call) max_trips_ = width = unroll_ = 1;
         layout_ = {width, needs_long_indices(statement_)};
     }
 
@@ -98,7 +103,7 @@ private:
         const std::uint64_t all_trips = std::max<std::uint64_t>(divide_up(packs, packs_per_trip), 1);
         const std::uint64_t wanted_groups = loop_.groups_per_unit * home_.device.facts().compute_units;
         std::uint64_t trips = std::max<std::uint64_t>(divide_up(all_trips, wanted_groups), loop_.min_trips);
-        trips = std::min<std::uint64_t>({trips, loop_.max_trips, home_.compiler.habits().max_trips});
+        trips = std::min<std::uint64_t>({trips, loop_.max_trips, max_trips_});
         return {trips, divide_up(all_trips, trips)};
     }
 
@@ -167,6 +172,7 @@ private:
     const loop_tuning& loop_;
     kernel_layout layout_;
     int unroll_ = 1;
+    std::size_t max_trips_ = no_limit;
     const numbered_buffer* partials_ = nullptr;
     std::uint64_t partials_start_ = 0;
     std::uint64_t partial_count_ = 0;
