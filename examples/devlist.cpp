@@ -1,5 +1,7 @@
-// Lists the OpenCL platforms and devices, and says which device a vx::context takes.
+// Lists the OpenCL platforms and devices, and says which device a vx::context takes and with which shims.
+// With --check it probes each device for wrong answers.
 
+#include <chrono>
 #include <cstdint>
 #include <iomanip>
 #include <iostream>
@@ -11,6 +13,7 @@
 
 #include <vexlite/runtime/context.hpp>
 
+#include "check/report.hpp"
 #include "common/command_line.hpp"
 
 namespace vx = vexlite;
@@ -51,6 +54,18 @@ void print_words(const char* label, const std::vector<std::string>& words) {
     print_row(label, line.empty() ? "none" : line);
 }
 
+/// Those that a context starts with. Asking needs no context, which a broken device may refuse.
+std::vector<vx::shim_info> shims_of(const vx::device& device) {
+    return vx::detail::initial_shims(device.facts(), {}).active();
+}
+
+void print_shims(const std::vector<vx::shim_info>& shims) {
+    if (shims.empty()) print_row("shims", "none");
+    for (const vx::shim_info& shim : shims) {
+        print_row(&shim == shims.data() ? "shims" : "", shim.name + ": " + shim.reason);
+    }
+}
+
 void print_device(const vx::device& device, bool is_default) {
     const vx::device_facts& facts = device.facts();
     std::cout << "  " << facts.name << (is_default ? "  (default)" : "") << '\n';
@@ -67,10 +82,14 @@ void print_device(const vx::device& device, bool is_default) {
     print_row("local memory", in_binary_units(facts.local_memory));
     print_row("kernel arguments", in_binary_units(facts.max_parameter_bytes));
     print_words("extensions", facts.extensions);
+    print_shims(shims_of(device));
 }
 
 nlohmann::ordered_json describe(const vx::device& device, bool is_default) {
     const vx::device_facts& facts = device.facts();
+    nlohmann::ordered_json shims = nlohmann::ordered_json::array();
+    for (const vx::shim_info& shim : shims_of(device))
+        shims.push_back({{"name", shim.name}, {"reason", shim.reason}});
     return {{"name", facts.name},
             {"platform", facts.platform},
             {"default", is_default},
@@ -87,7 +106,8 @@ nlohmann::ordered_json describe(const vx::device& device, bool is_default) {
             {"max_allocation_bytes", facts.max_allocation},
             {"local_memory_bytes", facts.local_memory},
             {"max_parameter_bytes", facts.max_parameter_bytes},
-            {"extensions", facts.extensions}};
+            {"extensions", facts.extensions},
+            {"shims", shims}};
 }
 
 void print_text(const std::vector<vx::device>& devices, const vx::device& chosen) {
@@ -111,10 +131,25 @@ void print_json(const std::vector<vx::device>& devices, const vx::device& chosen
 
 int main(int argc, char** argv) {
     bool as_json = false;
+    bool checks = false;
+    check::check_options checking;
+    auto seconds = static_cast<std::size_t>(checking.sweep.time_limit.count());
     examples::command_line line(
-        "Lists the OpenCL devices, their limits and extensions, and marks the default.");
+        "Lists the OpenCL devices, their limits, extensions and shims, and marks the default.");
     line.flag("--json", as_json, "Print JSON");
+    line.flag("--check", checks,
+              "Probe each device for wrong answers; the status is 1 if any is left unmended");
+    line.option("--probes", checking.probes, "Check only these, as in sin,pow.double,fft,*.cfloat");
+    line.flag("--errors", checking.shows_errors, "Check, and print each probe's worst error");
+    line.option("--samples", checking.sweep.samples, 512, 1 << 18, "Inputs for each probe");
+    line.option("--batch", checking.sweep.batch, 1, 64, "Probes that share a kernel");
+    line.option("--time-limit", seconds, 1, 86400, "Seconds after which a kernel counts as hung");
     return line.run(argc, argv, [&] {
+        if (checks || checking.shows_errors || !checking.probes.empty()) {
+            if (as_json) throw vx::argument_error("--json is for the list of devices, not for --check");
+            checking.sweep.time_limit = std::chrono::seconds(seconds);
+            return check::check_devices(checking, std::cout) ? 0 : 1;
+        }
         const vx::device chosen = vx::best_device();
         const std::vector<vx::device> devices = vx::installed_devices();
         as_json ? print_json(devices, chosen) : print_text(devices, chosen);

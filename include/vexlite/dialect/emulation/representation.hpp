@@ -10,7 +10,8 @@ namespace vexlite::detail {
 inline constexpr type_set doubles = only(type::f64);
 inline constexpr type_set complex_doubles = only(type::c64);
 
-inline constexpr std::string_view no_emulated_packs = "#error emulated doubles come one at a time, not in packs";
+inline constexpr std::string_view no_emulated_packs =
+    "#error emulated doubles come one at a time, not in packs";
 
 inline constexpr hook emulated_representation[] = {
     {"", doubles, "typedef float2 $F;", no_emulated_packs},

@@ -50,11 +50,12 @@ inline constexpr hook bit_helpers[] = {
 
     // The double with these bits, truncated and saturated; NaN gives 0.
     {"from_ieee", integers, R"(vx_inline $T $F(ulong bits) {
-    const int exponent = (int)(bits >> 52 & 0x7ff) - 1023;
-    if (exponent < 0 || bits << 1 > 0xffe0000000000000UL) return 0;
-    const ulong size = exponent > 63 ? ULONG_MAX : (bits << 11 | 1UL << 63) >> (63 - exponent);
-    if (bits >> 63) return size >= -(ulong)vx_lowest_$S ? vx_lowest_$S : ($T)-size;
-    return size >= (ulong)vx_highest_$S ? vx_highest_$S : ($T)size;
+    const int exponent = (int)(bits >> 52 & 0x7ff) - 1023, is_negative = (int)(bits >> 63);
+    const ulong whole = exponent > 63 ? ULONG_MAX : (bits << 11 | 1UL << 63) >> (63 - exponent);
+    const ulong size = exponent < 0 || bits << 1 > 0xffe0000000000000UL ? 0 : whole;
+    const ulong limit = is_negative ? -(ulong)vx_lowest_$S : (ulong)vx_highest_$S;
+    const ulong bounded = size < limit ? size : limit;
+    return ($T)(is_negative ? -bounded : bounded);
 })"},
 
     // x * y modulo m, for factors up to twice a significand. With doubles the product is too long for

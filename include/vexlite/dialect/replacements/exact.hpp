@@ -21,8 +21,10 @@ inline constexpr hook exact_replacements[] = {
     if (exponent >= vx_fraction_bits_$S) return x;
     return as_$V(as_$U(x) & (exponent < 0 ? vx_sign_mask_$S : ~(vx_fraction_mask_$S >> exponent)));
 })"),
-    scalar_hook("floor", floats, "$H { const $T whole = vx_trunc_$S(x); return whole > x ? whole - 1 : whole; }"),
-    scalar_hook("ceil", floats, "$H { const $T whole = vx_trunc_$S(x); return whole < x ? whole + 1 : whole; }"),
+    scalar_hook("floor", floats,
+                "$H { const $T whole = vx_trunc_$S(x); return whole > x ? whole - 1 : whole; }"),
+    scalar_hook("ceil", floats,
+                "$H { const $T whole = vx_trunc_$S(x); return whole < x ? whole + 1 : whole; }"),
     scalar_hook("round", floats, R"($H {
     const $T whole = vx_trunc_$S(x);
     return vx_fabs_$S(x - whole) >= 0.5$f ? whole + vx_copysign_$S(1, x) : whole;

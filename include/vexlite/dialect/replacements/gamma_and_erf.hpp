@@ -8,7 +8,8 @@ namespace vexlite::detail {
 
 inline constexpr hook gamma_and_erf_helpers[] = {
     {"ln_root_two_pi", only(type::f32), "#define $F ((float2)(0x1.d67f1cp-1f, 0x1.0c97d6p-26f))"},
-    {"ln_root_two_pi", only(type::f64), "#define $F ((double2)(0x1.d67f1c864beb5p-1, -0x1.65b5a1b7ff5dfp-55))"},
+    {"ln_root_two_pi", only(type::f64),
+     "#define $F ((double2)(0x1.d67f1c864beb5p-1, -0x1.65b5a1b7ff5dfp-55))"},
 
     // Stirling's series for log gamma(z), z >= 9.5.
     {"pair_stirling", floats, R"(vx_inline $B2 $F($B2 z) {
@@ -46,7 +47,8 @@ inline constexpr hook gamma_and_erf_helpers[] = {
     const $B tail = t * (1.0$f / 3 + t * (1.0$f / 10 + t * (1.0$f / 42 + t * (1.0$f / 216 + t * far))));
     return 1.1283791670955126$f * (x + x * tail);
 })"},
-    // erfc for x >= 1/2. The polynomial is a Chebyshev fit to (1 + 2x) exp(x^2) erfc(x) on t in [-0.78, 0.76].
+    // erfc for x >= 1/2. The polynomial is a Chebyshev fit to (1 + 2x) exp(x^2) erfc(x) on t in [-0.78,
+    // 0.76].
     {"erfc_tail", floats, R"(vx_inline $B $F($B x) {
     if (x > 28) return 0;
     const $B t = (x - 4) / (x + 4);

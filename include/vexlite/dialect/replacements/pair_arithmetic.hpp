@@ -68,9 +68,10 @@ inline constexpr hook pair_arithmetic[] = {
     const $B high = ($B)(int)(n >> 44) * 0x1p44$f, middle = ($B)(int)(n >> 22 & 0x3fffff) * 0x1p22$f;
     return vx_pair_plus_$S(vx_ordered_sum_$S(high, middle), ($B)(int)(n & 0x3fffff));
 })"},
+    // Mesa would find `n < 0` false for a widened int.
     {"pair_from_long", floats, R"(vx_inline $B2 $F(long n) {
-    const $B2 size = vx_pair_from_ulong_$S(n < 0 ? -(ulong)n : (ulong)n);
-    return n < 0 ? -size : size;
+    const int is_negative = (int)((ulong)n >> 63);
+    return vx_pair_flipped_$S(vx_pair_from_ulong_$S(is_negative ? -(ulong)n : (ulong)n), is_negative);
 })"},
 
     // Infinities make NaNs of the error terms, and zeros lose their signs: then the plain result is right.
@@ -78,14 +79,16 @@ inline constexpr hook pair_arithmetic[] = {
     const int holds = vx_is_regular_$S(result.x);
     return ($B2)(holds ? result.x : plain, holds ? result.y : 0);
 })"},
-    {"pair_sum", floats, "vx_inline $B2 $F($B2 a, $B2 b) { return vx_pair_or_$S(vx_pair_add_$S(a, b), a.x + b.x); }"},
+    {"pair_sum", floats,
+     "vx_inline $B2 $F($B2 a, $B2 b) { return vx_pair_or_$S(vx_pair_add_$S(a, b), a.x + b.x); }"},
     {"pair_product", floats,
      "vx_inline $B2 $F($B2 a, $B2 b) { return vx_pair_or_$S(vx_pair_multiply_$S(a, b), a.x * b.x); }"},
     {"pair_quotient", floats,
      "vx_inline $B2 $F($B2 a, $B2 b) { return vx_pair_or_$S(vx_pair_divide_$S(a, b), a.x / b.x); }"},
     {"pair_flipped", floats, "vx_inline $B2 $F($B2 a, int flips) { return flips ? -a : a; }"},
     {"pair_fabs", floats, "vx_inline $B2 $F($B2 a) { return vx_pair_flipped_$S(a, vx_signbit_$S(a.x)); }"},
-    {"pair_is_whole", floats, "vx_inline int $F($B2 a) { return vx_is_whole_$S(a.x) && vx_is_whole_$S(a.y); }"},
+    {"pair_is_whole", floats,
+     "vx_inline int $F($B2 a) { return vx_is_whole_$S(a.x) && vx_is_whole_$S(a.y); }"},
     {"pair_sqrt", floats, R"(vx_inline $B2 $F($B2 a) {
     const $B root = vx_sqrt_$S(a.x);
     const $B step = vx_pair_residual_$S(a, vx_exact_product_$S(root, root)) / (2 * root);

@@ -90,6 +90,7 @@ inline constexpr hook pair_trigonometry[] = {
 })"},
 
     {"pair_atan2", floats, R"(vx_inline $B2 $F($B2 rise, $B2 run) {
+    if (vx_isnan_$S(rise.x) || vx_isnan_$S(run.x)) return vx_pair_$S(NAN);
     const int is_steep = vx_fabs_$S(rise.x) > vx_fabs_$S(run.x);
     $B2 t = vx_pair_fabs_$S(vx_pair_quotient_$S(is_steep ? run : rise, is_steep ? rise : run));
     if (rise.x == 0 && run.x == 0) t = vx_pair_$S(0);

@@ -11,7 +11,8 @@ namespace vexlite::detail {
 
 /// The function of the same name on pairs, rounded.
 inline constexpr std::string_view rounded_unary = "$H { return vx_pair_$N_$S(vx_pair_$S(x)).x; }";
-inline constexpr std::string_view rounded_binary = "$H { return vx_pair_$N_$S(vx_pair_$S(x), vx_pair_$S(y)).x; }";
+inline constexpr std::string_view rounded_binary =
+    "$H { return vx_pair_$N_$S(vx_pair_$S(x), vx_pair_$S(y)).x; }";
 
 inline constexpr hook transcendental_replacements[] = {
     scalar_hook("exp", floats, rounded_unary),
