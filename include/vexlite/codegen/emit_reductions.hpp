@@ -89,13 +89,53 @@ public:
              "vx_lane_$En(extra$kn, lane));\n    vx_each_lane(FOLD_$k)\n");
     }
 
+    /// Merges partial result `from + at`.
     constexpr void merge_partial() {
         each("        merge$k(&value$k, &extra$k, *(global vx_$S*)PARTIAL(from + at, $o, 0), "
              "*(global vx_$E*)PARTIAL(from + at, $o, 1));\n");
     }
 
-    /// Folds the group. Its first item then stores a partial result, or the targets if the group is alone.
-    constexpr void finish() {
+    /// Leaves the group's state in its first item, which stores it if other groups have theirs to add.
+    constexpr void fold_group_into_partial() {
+        fold_group();
+        out_ << "    if (member == 0 && groups > 1) {\n";
+        each("        *(global vx_$S*)PARTIAL(to + group, $o, 0) = value$k;\n"
+             "        *(global vx_$E*)PARTIAL(to + group, $o, 1) = extra$k;\n");
+        out_ << "    }\n";
+    }
+
+    /// Where the prelude offers VX_ARRIVE, the group that finishes last combines all, in the same order.
+    constexpr void combine_in_last_group() {
+        out_ << R"(#ifdef VX_ARRIVE
+    local uint earlier_groups;
+    if (groups > 1) {
+    if (member == 0) {
+        uint before;
+        VX_ARRIVE(before, arrivals, (uint)groups - 1);
+        earlier_groups = before;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (earlier_groups != groups - 1) return;
+)";
+        each("    value$k = vx_$I_$S;\n    extra$k = vx_$J_$E;\n");
+        out_ << "    for (vx_index at = member; at < groups; at += VX_GROUP_SIZE) {\n";
+        merge_partial();
+        out_ << "    }\n";
+        fold_group();
+        out_ << "    }\n#else\n    if (groups > 1) return;\n#endif\n";
+    }
+
+    constexpr void store_scalars() {
+        out_ << "    if (member == 0) {\n";
+        each("        const vx_$R folded$k = $F;\n");
+        value_emitter final_values(out_, nodes_, lanes::one, "        ");
+        final_values.values(final_frame);
+        final_values.stores(final_frame);
+        out_ << "    }\n";
+    }
+
+private:
+    constexpr void fold_group() {
         out_ << R"(#if VX_GROUP_SIZE > 1
     for (uint active = VX_GROUP_SIZE / 2; active > 0; active /= 2) {
         if (member >= active && member < 2 * active) {
@@ -112,19 +152,9 @@ public:
     // Every item has read the old scalars before one is replaced.
     barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
-    if (member == 0 && !alone) {
 )";
-        each("        *(global vx_$S*)PARTIAL(to + group, $o, 0) = value$k;\n"
-             "        *(global vx_$E*)PARTIAL(to + group, $o, 1) = extra$k;\n");
-        out_ << "    }\n    if (member == 0 && alone) {\n";
-        each("        const vx_$R folded$k = $F;\n");
-        value_emitter final_values(out_, nodes_, lanes::one, "        ");
-        final_values.values(final_frame);
-        final_values.stores(final_frame);
-        out_ << "    }\n";
     }
 
-private:
     constexpr void fill(std::string_view pattern, int k, int ordinal, lanes width) {
         const node& n = nodes_[k];
         const reducer_text text = text_of(n);

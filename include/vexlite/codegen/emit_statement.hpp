@@ -2,9 +2,8 @@
 
 // A statement's whole text: users' functions, frame functions, then the kernels.
 //
-// One loop serves both kinds of device. A group owns a contiguous run of packs and its items take turns
-// in it. On a GPU that makes coalesced accesses with VX_UNROLL of them in flight; on a CPU the group is
-// one item, which streams through its chunk.
+// One loop serves both kinds of device. On a GPU, items and groups take packs in turn, which makes coalesced
+// accesses with VX_UNROLL of them in flight. On a CPU a group is one item, which streams through a chunk.
 
 #include <cstddef>
 #include <string_view>
@@ -78,8 +77,9 @@ constexpr void emit_pack_loop(text_writer& out, node_list nodes) {
         return nodes[k].kind == node_kind::reduce || (nodes[k].is_target() && nodes[k].frame == main_frame);
     };
     out << R"(    const vx_index packs = n / VX_WIDTH;
-    vx_index pack = group * trips * (VX_UNROLL * VX_GROUP_SIZE) + member;
-    for (uint trip = 0; trip < trips && pack < packs; ++trip, pack += VX_UNROLL * VX_GROUP_SIZE) {
+    const vx_index stride = (VX_GROUP_SIZE > 1 ? groups : 1) * (VX_UNROLL * VX_GROUP_SIZE);
+    vx_index pack = group * (VX_GROUP_SIZE > 1 ? 1 : trips) * (VX_UNROLL * VX_GROUP_SIZE) + member;
+    for (uint trip = 0; trip < trips && pack < packs; ++trip, pack += stride) {
 )";
     for (int k = 0; k < length_of(nodes); ++k) {
         if (!consumes(k)) continue;
@@ -128,7 +128,9 @@ constexpr void emit_kernels(text_writer& out, node_list nodes) {
     const uint member = (uint)(vx_get_global_id(0) % VX_GROUP_SIZE);
 )";
     if (!has_final_frame(nodes)) {
-        out << "kernel void vx_fixed_group evaluate(const vx_index n, const uint trips, VX_PARAMETERS) {\n"
+        out << "kernel void vx_fixed_group evaluate(const vx_index n, const uint trips, const vx_index "
+               "groups,\n"
+               "        VX_PARAMETERS) {\n"
             << identify;
         emit_pack_loop(out, nodes);
         emit_tail_loop(out, nodes);
@@ -139,8 +141,10 @@ constexpr void emit_kernels(text_writer& out, node_list nodes) {
     reduction_emitter reductions(out, nodes);
     const auto begin_kernel = [&](std::string_view name) {
         out << "kernel void vx_fixed_group " << name
-            << "(const vx_index n, const uint trips, global ulong2* partials,\n"
-               "        const vx_index from, const vx_index to, const uint alone, VX_PARAMETERS) {\n";
+            << "(const vx_index n, const uint trips, const vx_index groups,\n"
+               "        global ulong2* partials, const vx_index from, const vx_index to, global uint* "
+               "arrivals,\n"
+               "        VX_PARAMETERS) {\n";
         reductions.declare_group_state();
         out << identify;
         reductions.start(lanes::one);
@@ -154,8 +158,10 @@ constexpr void emit_kernels(text_writer& out, node_list nodes) {
     emit_pack_loop(out, nodes);
     reductions.fold_lanes();
     emit_tail_loop(out, nodes);
-    reductions.finish();
-    out << "}\n\n";
+    reductions.fold_group_into_partial();
+    reductions.combine_in_last_group();
+    reductions.store_scalars();
+    out << "}\n\n#ifndef VX_ARRIVE\n";
 
     begin_kernel("combine");
     out << R"(    vx_index at = group * trips * VX_GROUP_SIZE + member;
@@ -163,8 +169,10 @@ constexpr void emit_kernels(text_writer& out, node_list nodes) {
 )";
     reductions.merge_partial();
     out << "    }\n";
-    reductions.finish();
-    out << "}\n";
+    reductions.fold_group_into_partial();
+    out << "    if (groups > 1) return;\n";
+    reductions.store_scalars();
+    out << "}\n#endif\n";
 }
 
 }  // namespace vexlite::detail

@@ -2,7 +2,9 @@
 
 // Roots of unity for butterflies and twiddle tables, and exact literals for them.
 
+#include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <numbers>
 
@@ -15,6 +17,13 @@ struct unit_root {
     long double im;
 };
 
+/// Each term of the series of sine and cosine over the one before, without the angle.
+inline constexpr std::array<long double, 22> taylor_ratios = [] {
+    std::array<long double, 22> ratios = {};
+    for (std::size_t power = 2; power < ratios.size(); ++power) ratios[power] = 1.0L / (power * (power - 1));
+    return ratios;
+}();
+
 /// exp(-2 pi i k / n). The angle is folded into one octant in integers, so no rounding error grows with it.
 constexpr unit_root root_of_unity(std::uint64_t k, std::uint64_t n) {
     const std::uint64_t eighths = 8 * (k % n);
@@ -24,9 +33,9 @@ constexpr unit_root root_of_unity(std::uint64_t k, std::uint64_t n) {
         std::numbers::pi_v<long double> / 4 * static_cast<long double>(within) / static_cast<long double>(n);
     long double cosine = 1;
     long double sine = 1;
-    for (int term = 20; term > 0; term -= 2) {
-        cosine = 1 - cosine * (angle * angle / (term * (term - 1)));
-        sine = 1 - sine * (angle * angle / (term * (term + 1)));
+    for (std::size_t power = taylor_ratios.size() - 2; power > 0; power -= 2) {
+        cosine = 1 - cosine * (angle * angle * taylor_ratios[power]);
+        sine = 1 - sine * (angle * angle * taylor_ratios[power + 1]);
     }
     sine *= angle;
     const bool is_steep = (octant + 1) / 2 % 2 == 1;

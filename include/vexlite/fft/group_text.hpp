@@ -17,12 +17,8 @@ namespace vexlite::detail {
 
 class group_emitter {
 public:
-    group_emitter(pass_text out, const group_schedule& schedule, int max_width, bool derives_twiddles)
-        : out_(std::move(out)),
-          pass_(out_.pass),
-          schedule_(schedule),
-          max_width_(max_width),
-          derives_twiddles_(derives_twiddles) {}
+    group_emitter(pass_text out, const group_schedule& schedule, int max_width)
+        : out_(std::move(out)), pass_(out_.pass), schedule_(schedule), max_width_(max_width) {}
 
     pass_program write() && {
         std::vector<int> used;
@@ -117,12 +113,11 @@ $body    }
         return substitute(
             R"(        fft_value w[$radix];
         vx_unroll for (uint q = 1; q < $radix; ++q) {
-            w[q] = $derived ? MULTIPLY(w[q - q % 4], w[q % 4]) : TABLE($start + (q - 1) * $done + j % $done);
+            w[q] = q > 4 && q % 4 != 0 ? MULTIPLY(w[q - q % 4], w[q % 4]) : TABLE($start + (q - 1) * $done + j % $done);
             b[q] = MULTIPLY(b[q], w[q]);
         }
 $call)",
             {{"radix", stage.radix},
-             {"derived", derives_twiddles_ ? "q > 4 && q % 4 != 0" : "0"},
              {"start", out_.tables.add_root_rows(stage.radix, stage.done, 1, stage.done * stage.radix)},
              {"done", stage.done},
              {"call", call}});
@@ -194,7 +189,6 @@ $call)",
     const fft_pass& pass_;
     const group_schedule& schedule_;
     int max_width_;
-    bool derives_twiddles_;
     bool has_exchanged_ = false;
 };
 

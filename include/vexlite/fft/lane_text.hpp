@@ -22,8 +22,10 @@ namespace vexlite::detail {
 struct lane_budget {
     int width;
     int largest_radix;
-    /// The packs of neighbouring strided lines that a work-item should take, and the values it may hold.
+    /// The packs of neighbouring strided lines that a work-item should take.
     std::uint64_t strided_packs;
+    /// The packs of values that it should hold at least, and may hold of strided lines.
+    std::uint64_t least_values;
     std::uint64_t strided_values;
 };
 
@@ -40,12 +42,10 @@ public:
                                stores_.direction == pack_direction::across_lines;
         run_ = is_across ? pass_.dimensions[0].size : pass_.line_count();
         // Short lines are bundled so that starting a work-item does not dominate.
-        constexpr std::uint64_t min_values = 128;
-        packs_ = std::max(min_values, is_across ? std::min(budget.strided_packs * pass_.work_length,
-                                                           budget.strided_values)
-                                                : 0) /
-                 pass_.work_length;
-        packs_ = std::clamp<std::uint64_t>(std::bit_floor(packs_), 1, (run_ + width_ - 1) / width_);
+        const std::uint64_t for_runs =
+            is_across ? std::min(budget.strided_packs * pass_.work_length, budget.strided_values) : 0;
+        packs_ = std::bit_floor(std::max(budget.least_values, for_runs) / pass_.work_length);
+        packs_ = std::clamp<std::uint64_t>(packs_, 1, (run_ + width_ - 1) / width_);
 
         // Blocks a multiple of the page size apart would all fall into one set of the cache.
         spans_.assign(radices_.size() + 1, 1);

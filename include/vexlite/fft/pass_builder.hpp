@@ -59,23 +59,28 @@ inline pass_program write_pass(const context_state& home, pass_text text, std::s
     const type element = text.binding.element;
     const int max_width = home.compiler.habits().max_width;
     if (!home.tuned.is_gpu_shaped) {
+        constexpr std::uint64_t cache_line = 64;
         const int width = std::min(max_width, static_cast<int>(scaled_points(widest_fft_pack, element)));
-        return lane_emitter(std::move(text),
-                            {width, tuned.radix, tuned.run_bytes / 64, tuned.strided_points / 8})
+        return lane_emitter(std::move(text), {width, tuned.radix, tuned.run_bytes / cache_line,
+                                              tuned.contiguous_points / widest_fft_pack,
+                                              tuned.strided_points / widest_fft_pack})
             .write();
     }
+    // A tangled load reads two values and a root for each point, so an item has registers for half as many.
+    const int share =
+        text.pass.in.form == port_form::tangled && text.pass.work_length <= 8 * group_limit ? 2 : 1;
     const group_budget budget = {group_limit,
                                  usable_local_memory(home),
                                  bytes_of(element),
                                  scaled_points(tuned.contiguous_points, element),
                                  scaled_points(tuned.strided_points, element),
                                  tuned.run_bytes,
-                                 tuned.radix,
-                                 scaled_points(tuned.item_points, element)};
+                                 tuned.radix / share,
+                                 scaled_points(tuned.item_points, element) / share};
     const auto schedule = group_limit > 1 ? schedule_group(text.pass, budget) : std::nullopt;
-    if (schedule) return group_emitter(std::move(text), *schedule, max_width, tuned.derives_twiddles).write();
+    if (schedule) return group_emitter(std::move(text), *schedule, max_width).write();
     // Groups this small cannot hold a line in registers, and need no barrier if each item works alone.
-    return lane_emitter(std::move(text), {1, 8, 1, 1}).write();
+    return lane_emitter(std::move(text), {1, 8, 1, 1, 1}).write();
 }
 
 inline built_pass build_pass(bound_statement& statement, const fft_pass& pass, const pass_binding& binding,

@@ -26,11 +26,13 @@ struct bound_statement {
     /// Views of scratch that stand in for operands.
     std::forward_list<storage> borrowed = {};
 
+    storage& view(type element, std::uint64_t count, const numbered_buffer& buffer) {
+        return borrowed.emplace_front(storage{nullptr, element, count, buffer, buffer.handle.get()});
+    }
+
     storage& borrow(type element, std::uint64_t count) {
-        storage& view = borrowed.emplace_front(storage{nullptr, element, count});
-        if (count > 0) view.buffer = home.memory.borrow(count, bytes_of(element));
-        view.root = view.handle();
-        return view;
+        return count == 0 ? view(element, 0, {})
+                          : view(element, count, home.memory.borrow(count, bytes_of(element)));
     }
 };
 

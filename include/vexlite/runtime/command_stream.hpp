@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <deque>
 #include <span>
 #include <string>
@@ -34,8 +35,7 @@ public:
         : queue_(std::move(queue)),
           device_name_(device.name),
           fault_word_(std::move(fault_word)),
-          // NVIDIA's driver fails every later call on the queue, so its events would only slow each launch.
-          keeps_events_(!mentions(device.platform, "NVIDIA CUDA")) {}
+          is_nvidia_(is_nvidia(device)) {}
 
     command_stream(const command_stream&) = delete;
     command_stream& operator=(const command_stream&) = delete;
@@ -57,8 +57,9 @@ public:
         return false;
     }
 
-    /// A buffer to pass where a kernel has a pointer that it will not use.
-    const numbered_buffer& unused_buffer() const { return fault_word_; }
+    /// A buffer to pass where a kernel has a pointer that it will not use. NVIDIA's launches cost more
+    /// for each one that is not null.
+    const numbered_buffer& unused_buffer() const { return is_nvidia_ ? null_buffer_ : fault_word_; }
 
     /// The word in which a kernel reports a fault. It is read at the next synchronisation.
     const numbered_buffer& watch_faults() {
@@ -89,7 +90,9 @@ public:
     [[nodiscard]] bool try_launch_groups(const built_kernel& kernel, std::size_t groups,
                                          std::size_t group_size) {
         const std::size_t items = groups * group_size;
-        return group_size <= kernel.group_limit() && try_launch(kernel, {&items, 1}, {&group_size, 1});
+        // NVIDIA's driver reports 256 for every kernel, and checks the true limit at the launch.
+        return (is_nvidia_ || group_size <= kernel.group_limit()) &&
+               try_launch(kernel, {&items, 1}, {&group_size, 1});
     }
 
     void copy(cl_mem from, std::size_t from_offset, cl_mem to, std::size_t to_offset, std::size_t bytes) {
@@ -118,6 +121,18 @@ public:
         return mapped;
     }
 
+    /// As `read`, for a buffer in host memory.
+    void read_mapped(cl_mem from, std::size_t bytes, void* to) {
+        cl_int status = CL_SUCCESS;
+        void* mapped = clEnqueueMapBuffer(queue_.get(), from, CL_TRUE, CL_MAP_READ, 0, bytes, 0, nullptr,
+                                          nullptr, &status);
+        if (status == CL_SUCCESS) {
+            std::memcpy(to, mapped, bytes);
+            unmap(from, mapped);
+        }
+        settle(status);
+    }
+
     /// Runs in a destructor, so a failure waits for the next synchronisation.
     void unmap(cl_mem memory, void* mapped) noexcept {
         note_failure(clEnqueueUnmapMemObject(queue_.get(), memory, mapped, 0, nullptr, nullptr), ++sequence_);
@@ -138,7 +153,8 @@ private:
     /// Finished events are dropped in batches of this size.
     static constexpr std::size_t event_batch = 64;
 
-    cl_event* wanted(cl_event& event) const { return keeps_events_ ? &event : nullptr; }
+    /// NVIDIA's driver fails every later call on the queue, so its events would only slow each launch.
+    cl_event* wanted(cl_event& event) const { return is_nvidia_ ? nullptr : &event; }
 
     void check(cl_int status, std::string_view action) const {
         if (status == CL_SUCCESS) return;
@@ -229,7 +245,8 @@ private:
     compute::command_queue queue_;
     std::string device_name_;
     numbered_buffer fault_word_;
-    bool keeps_events_;
+    bool is_nvidia_;
+    numbered_buffer null_buffer_;
     bool may_have_fault_ = false;
     std::deque<pending_command> pending_;
     std::vector<std::pair<std::uint64_t, std::uint64_t>> spoiled_;

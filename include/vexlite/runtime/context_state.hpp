@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <unordered_map>
 
@@ -15,6 +16,7 @@
 #include <vexlite/runtime/built_kernel.hpp>
 #include <vexlite/runtime/command_stream.hpp>
 #include <vexlite/runtime/compiler.hpp>
+#include <vexlite/runtime/nvidia.hpp>
 #include <vexlite/runtime/tuning.hpp>
 
 namespace vexlite::detail {
@@ -43,6 +45,7 @@ struct context_state : std::enable_shared_from_this<context_state> {
           tuned(default_tuning(device.facts(), options.shape)),
           memory(queue.get_context(), device),
           compiler(queue.get_context(), device, options),
+          nvidia(find_nvidia_shortcuts(device, queue.get_context().get(), memory)),
           commands(queue, device.facts(), memory.allocate(1, sizeof no_fault, no_fault)) {}
 
     /// Forgets every built kernel.
@@ -60,6 +63,7 @@ struct context_state : std::enable_shared_from_this<context_state> {
     tuning tuned;
     allocator memory;
     detail::compiler compiler;
+    std::optional<nvidia_shortcuts> nvidia;
     std::unordered_map<const statement_code*, statement_builds> statements;
     std::unique_ptr<context_extension> transforms;
     /// Kept between statements, so that looking up a kernel allocates nothing.

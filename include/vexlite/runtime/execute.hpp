@@ -112,13 +112,19 @@ inline std::uint64_t execute_to_host(const statement_code& code, std::span<argum
     const statement_scope scope(*home);
     bound_statement statement{code, code.nodes, arguments, *home, size};
     check_usable(statement);
+    const bool is_direct = home->nvidia && results.size() <= home->nvidia->results.size();
+    std::size_t which = 0;
     for (int k = length_of(code.nodes) - 1; k >= 0; k = code.nodes[k].first - 1) {
-        arguments[k].memory = &statement.borrow(code.nodes[k].result, 1);
+        const type element = code.nodes[k].result;
+        arguments[k].memory = is_direct ? &statement.view(element, 1, home->nvidia->results[which++])
+                                        : &statement.borrow(element, 1);
     }
     run_kernels(statement);
-    std::size_t which = results.size();
+    which = results.size();
     for (int k = length_of(code.nodes) - 1; k >= 0; k = code.nodes[k].first - 1) {
-        home->commands.read(arguments[k].memory->handle(), 0, arguments[k].memory->bytes(), results[--which]);
+        const storage& result = *arguments[k].memory;
+        is_direct ? home->commands.read_mapped(result.handle(), result.bytes(), results[--which])
+                  : home->commands.read(result.handle(), 0, result.bytes(), results[--which]);
     }
     return size;
 }

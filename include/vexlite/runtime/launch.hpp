@@ -53,6 +53,8 @@ private:
         std::uint64_t groups;
     };
 
+    bool needs_combine() const { return has_scalars_ && !home_.nvidia; }
+
     void choose_layout() {
         std::size_t widest = 1;
         bool has_complex = false;
@@ -119,11 +121,12 @@ private:
         const built_program program =
             home_.compiler.build({statement_.code.source, layout_,
                                   concat("#define VX_GROUP_SIZE ", group, "\n#define VX_UNROLL ", unroll_,
-                                         "\n", operand_settings(statement_, false))});
+                                         "\n", home_.nvidia ? nvidia_shortcuts::arrival_setting : "",
+                                         operand_settings(statement_, false))});
         cl_device_id device = home_.device.handle().id();
         statement_build built = {
             built_kernel(program, "evaluate", device),
-            has_scalars_ ? std::make_unique<built_kernel>(program, "combine", device) : nullptr};
+            needs_combine() ? std::make_unique<built_kernel>(program, "combine", device) : nullptr};
         return builds_.variants.emplace(key, std::move(built)).first->second;
     }
 
@@ -131,16 +134,18 @@ private:
         kernel.rewind();
         kernel.add_index(count, layout_.long_indices);
         kernel.add_uint(shape.trips);
+        kernel.add_index(shape.groups, layout_.long_indices);
         if (has_scalars_) {
             kernel.add(partials_ == nullptr ? home_.commands.unused_buffer() : *partials_);
             kernel.add_index(partials_start_, layout_.long_indices);
             kernel.add_index(to, layout_.long_indices);
-            kernel.add_uint(shape.groups == 1 ? 1 : 0);
+            kernel.add(home_.nvidia && shape.groups > 1 ? home_.nvidia->arrivals
+                                                        : home_.commands.unused_buffer());
         }
         set_operands(kernel, statement_, layout_.long_indices);
         if (!home_.commands.try_launch_groups(kernel, shape.groups, group_size())) return false;
         partials_start_ = to;
-        partial_count_ = has_scalars_ ? shape.groups : 0;
+        partial_count_ = needs_combine() ? shape.groups : 0;
         return true;
     }
 
@@ -157,7 +162,7 @@ private:
     }
 
     bool try_combine() {
-        constexpr std::uint64_t trips = 2048;
+        constexpr std::uint64_t trips = 4096;
         const std::size_t group = group_size();
         return try_launch(*build(group).combine, partial_count_,
                           {trips, divide_up(partial_count_, trips * group)},

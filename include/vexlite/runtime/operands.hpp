@@ -148,7 +148,7 @@ inline void set_operands(built_kernel& kernel, const bound_statement& statement,
 /// Refuses, before a build, a statement that the device cannot run.
 inline void check_buildable(const bound_statement& statement) {
     // The kernels' own parameters take at most this.
-    std::size_t bytes = 40;
+    std::size_t bytes = 64;
     for (const node& n : statement.nodes) {
         if (is_double(n.result) || is_double(n.used_as)) statement.home.compiler.require_doubles();
         if (n.has_buffer() || n.opens_frame()) bytes += n.kind == node_kind::slice ? 24 : 8;

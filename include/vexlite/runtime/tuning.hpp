@@ -37,7 +37,6 @@ struct fft_tuning {
     std::uint64_t item_points = 1;
     std::size_t max_group_size = 1;
     std::uint64_t max_local_bytes = 0;
-    bool derives_twiddles = false;
 };
 
 struct tuning {
@@ -49,19 +48,44 @@ struct tuning {
     std::uint64_t streaming_bytes = ~std::uint64_t{0};
 };
 
+/// Measured with PoCL on a Zen 3.
+inline constexpr tuning cpu_tuning = {
+    .is_gpu_shaped = false,
+    .elementwise = {.group_size = 1, .unroll = 1, .min_trips = 1024, .max_trips = 8192, .groups_per_unit = 8},
+    .reduction = {.group_size = 1, .unroll = 2, .min_trips = 512, .max_trips = 1024, .groups_per_unit = 8},
+    .fft = {.max_contiguous = 4096,
+            .max_strided = 2048,
+            .contiguous_points = 1024,
+            .strided_points = 16384,
+            .run_bytes = 256,
+            .radix = 8},
+    .streaming_bytes = 16 << 20};
+
+/// Measured on an H100, with groups that most GPUs accept.
+inline constexpr tuning gpu_tuning = {
+    .is_gpu_shaped = true,
+    .elementwise = {.group_size = 128, .unroll = 2, .min_trips = 1, .max_trips = 1, .groups_per_unit = 1},
+    .reduction = {.group_size = 256, .unroll = 2, .min_trips = 4, .max_trips = 1024, .groups_per_unit = 4},
+    .fft = {.max_contiguous = 8192,
+            .max_strided = 2048,
+            .contiguous_points = 2048,
+            .strided_points = 8192,
+            .run_bytes = 128,
+            .radix = 16,
+            .item_points = 16,
+            .max_group_size = 256,
+            .max_local_bytes = 48 << 10}};
+
 inline tuning default_tuning(const device_facts& device, kernel_shape shape) {
     if (const auto chosen = environment_choice("VEXLITE_SHAPE", {"automatic", "cpu", "gpu"})) {
         if (shape == kernel_shape::automatic) shape = static_cast<kernel_shape>(*chosen);
     }
     // Mesa's software devices call themselves CPUs, but run work-items in SIMD lanes as a GPU does.
     const bool is_cpu = device.is_cpu && !device.is_gpu && !is_simulated(device);
-    if (shape == kernel_shape::automatic ? is_cpu : shape == kernel_shape::cpu) {
-        return {false, {1, 1, 1024, 8192, 8}, {1, 2, 512, 1024, 8}, {4096, 2048, 0, 16384, 256, 8}, 16 << 20};
-    }
-    return {true,
-            {256, 2, 1, 1, 8},
-            {256, 4, 4, 512, 8},
-            {8192, 2048, 2048, 8192, 128, 16, 16, 256, 48 << 10, true}};
+    if (shape == kernel_shape::automatic ? is_cpu : shape == kernel_shape::cpu) return cpu_tuning;
+    tuning tuned = gpu_tuning;
+    if (is_nvidia(device)) tuned.reduction.group_size = tuned.fft.max_group_size = 512;
+    return tuned;
 }
 
 }  // namespace vexlite::detail
