@@ -1,5 +1,7 @@
 #include "command_line.hpp"
 
+#include <cmath>
+#include <cstdlib>
 #include <exception>
 #include <iostream>
 
@@ -33,7 +35,11 @@ void command_line::option(const std::string& name, std::size_t& value, std::size
 
 void command_line::option(const std::string& name, double& value, double least, double most,
                           const std::string& help) {
-    app_->add_option(name, value, help)->check(CLI::Range(least, most).description(""));
+    // NaN passes CLI11's test of a range.
+    const auto is_number = [](const std::string& text) {
+        return std::isnan(std::strtod(text.c_str(), nullptr)) ? "not a number" : "";
+    };
+    app_->add_option(name, value, help)->check(CLI::Range(least, most).description(""))->check(is_number);
 }
 
 void command_line::choices(const std::string& name, std::vector<std::string>& values,

@@ -1,0 +1,111 @@
+#pragma once
+
+// The device's part: frames, window, FFT, power, the mean over frames, and its peaks.
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <vexlite.hpp>
+
+namespace spectrum {
+
+namespace vx = vexlite;
+
+struct peak {
+    double cycles_per_sample;
+    /// 0 for a sine of full scale.
+    double decibels;
+};
+
+/// Takes a recording in blocks of half-overlapping frames, so memory does not grow with its length.
+class analyser {
+public:
+    analyser(const vx::context& ctx, std::size_t frame, std::size_t channels, std::size_t length)
+        : frame_(frame),
+          channels_(channels),
+          batch_(std::bit_ceil(
+              std::clamp<std::size_t>(std::min(length, block_samples / channels) / hop(), 1, 4096))),
+          window_(ctx, frame),
+          starts_(ctx, batch_ * frame),
+          samples_(ctx, block_length() * channels),
+          power_(ctx, batch_ * bins()),
+          total_(power_) {
+        const auto i = vx::element_index();
+        // A Hann window, scaled so that a sine of amplitude 1 has a power of 1.
+        window_ = (1 - cospi(vx::cast<float>(2 * i) / frame)) * (2.0 / frame);
+        starts_ = (i / frame * hop() + i % frame) * channels;
+    }
+
+    std::size_t hop() const { return frame_ / 2; }
+    std::size_t bins() const { return frame_ / 2 + 1; }
+    std::size_t frames_per_block() const { return batch_; }
+    std::size_t block_length() const { return (batch_ - 1) * hop() + frame_; }
+
+    /// Adds the first `frames` frames of a block of interleaved samples, and returns the power of each.
+    const vx::vector<float>& add(std::span<const float> block, std::size_t frames) {
+        const vx::fft_options rows{.shape = {batch_, frame_}, .axes = {1}};
+        vx::copy(block, samples_);
+        power_ = 0;
+        // Channels are averaged as powers, since their waves could cancel.
+        for (std::uint32_t channel = 0; channel < channels_; ++channel) {
+            const auto windowed = vx::tile(window_, batch_) * vx::gather(samples_, starts_ + channel);
+            power_ += abs2(vx::rfft(windowed, rows)) / channels_;
+        }
+        total_.slice(0, frames * bins()) += power_.slice(0, frames * bins());
+        frames_ += frames;
+        return power_;
+    }
+
+    vx::vector<float> mean_power() const {
+        vx::vector<float> rows = total_;
+        for (std::size_t half = rows.size() / 2; half >= bins(); half /= 2)
+            rows.slice(0, half) += rows.slice(half, 2 * half);
+        return rows.slice(0, bins()) / frames_;
+    }
+
+private:
+    static constexpr std::size_t block_samples = std::size_t{1} << 19;
+
+    std::size_t frame_;
+    std::size_t channels_;
+    std::size_t batch_;
+    std::size_t frames_ = 0;
+    vx::vector<float> window_;
+    vx::vector<std::uint32_t> starts_;
+    vx::vector<float> samples_;
+    vx::vector<float> power_;
+    vx::vector<float> total_;
+};
+
+/// The highest local maxima, down to 90 dB below the highest bin.
+inline std::vector<peak> strongest_peaks(const vx::vector<float>& power, std::size_t frame,
+                                         std::size_t count) {
+    const std::size_t bins = power.size();
+    const auto inner = power.slice(1, bins - 1);
+    const float floor = 1e-9F * vx::max(power);
+    vx::vector<float> maxima =
+        where(inner > power.slice(0, bins - 2) && inner >= power.slice(2, bins), inner, 0);
+    std::vector<peak> peaks;
+    while (peaks.size() < count) {
+        const std::size_t at = vx::argmax(maxima);
+        if (maxima.at(at) <= floor) break;
+        maxima.slice(at, at + 1) = 0;
+        // A parabola through three levels places the peak between the bins.
+        const auto level = [&](std::size_t bin) {
+            return 10 * std::log10(std::max<double>(power.at(bin), floor));
+        };
+        const double left = level(at), middle = level(at + 1), right = level(at + 2);
+        const double offset = 0.5 * (left - right) / (left - 2 * middle + right);
+        peaks.push_back({(at + 1 + offset) / frame, middle - 0.25 * (left - right) * offset});
+    }
+    std::sort(peaks.begin(), peaks.end(),
+              [](const peak& a, const peak& b) { return a.decibels > b.decibels; });
+    return peaks;
+}
+
+}  // namespace spectrum

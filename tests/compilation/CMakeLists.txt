@@ -1,0 +1,13 @@
+# Tests of what the host's compiler makes of the headers.
+
+set(flags -std=c++20 "-I$<JOIN:$<TARGET_PROPERTY:vexlite,INTERFACE_INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>")
+
+foreach(script layers mistakes documentation)
+    add_test(NAME ${script} COMMAND ${CMAKE_COMMAND} "-DCOMPILE=${CMAKE_CXX_COMPILER};${flags}"
+        -DPROJECT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/${script}.cmake)
+endforeach()
+
+foreach(compiler g++ clang++)
+    add_test(NAME long_sum_${compiler} COMMAND_EXPAND_LISTS
+        COMMAND ${compiler} "${flags}" -fsyntax-only ${CMAKE_CURRENT_SOURCE_DIR}/long_sum.cpp)
+endforeach()

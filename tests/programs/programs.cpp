@@ -1,0 +1,191 @@
+// Runs the example programs as a user would, from the folder that $EXAMPLES names.
+
+#include <sys/wait.h>
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <memory>
+#include <numbers>
+#include <set>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_PNG
+#include <stb_image.h>
+#include <nlohmann/json.hpp>
+#include <sndfile.hh>
+
+#include "support/checks.hpp"
+
+namespace {
+
+/// Standard output and error together. The test fails unless the exit status is `expected_status`.
+std::string run(const std::string& command, int expected_status = 0, const std::string& environment = "") {
+    FILE* pipe = popen((environment + " \"$EXAMPLES\"/" + command + " 2>&1").c_str(), "r");
+    BOOST_TEST_REQUIRE(pipe != nullptr);
+    std::string output;
+    for (int c = 0; (c = std::fgetc(pipe)) != EOF;) output += static_cast<char>(c);
+    const int status = pclose(pipe);
+    BOOST_TEST((WIFEXITED(status) && WEXITSTATUS(status) == expected_status), command << " printed:\n"
+                                                                                      << output);
+    return output;
+}
+
+support::verdict says(const std::string& output, const std::string& part) {
+    if (output.find(part) != std::string::npos) return true;
+    return support::failure("\"", part, "\" is not in:\n", output);
+}
+
+struct tone {
+    double hertz;
+    double amplitude;
+};
+
+constexpr int sample_rate = 16'000;
+
+/// One tone for each channel.
+void record(const std::string& file, int format, std::size_t length, const std::vector<tone>& channels) {
+    std::vector<double> samples;
+    for (std::size_t i = 0; i < length; ++i) {
+        for (const tone& each : channels)
+            samples.push_back(each.amplitude * std::sin(2 * std::numbers::pi * each.hertz * i / sample_rate));
+    }
+    SndfileHandle audio(file, SFM_WRITE, format, static_cast<int>(channels.size()), sample_rate);
+    BOOST_TEST_REQUIRE(audio.writef(samples.data(), length) == static_cast<sf_count_t>(length));
+}
+
+constexpr int wav = SF_FORMAT_WAV | SF_FORMAT_PCM_16;
+
+void check_peaks(const std::string& output, const std::vector<tone>& expected, double hertz_tolerance = 0.5) {
+    BOOST_TEST_INFO_SCOPE(output);
+    std::vector<tone> found;
+    std::istringstream lines(output);
+    for (std::string line; std::getline(lines, line);) {
+        double hertz = 0;
+        double decibels = 0;
+        if (std::sscanf(line.c_str(), "%lf Hz %lf dB", &hertz, &decibels) == 2)
+            found.push_back({hertz, std::pow(10, decibels / 20)});
+    }
+    BOOST_TEST_REQUIRE(found.size() >= expected.size());
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+        BOOST_TEST(std::abs(found[i].hertz - expected[i].hertz) < hertz_tolerance);
+        BOOST_TEST(std::abs(found[i].amplitude / expected[i].amplitude - 1) < 0.06);
+    }
+}
+
+/// The brightness down the middle of a picture. The file is removed, so that no later run finds it.
+std::vector<int> middle_column(const char* file) {
+    int width = 0;
+    int height = 0;
+    const std::unique_ptr<stbi_uc[], void (*)(void*)> pixels(stbi_load(file, &width, &height, nullptr, 1),
+                                                             stbi_image_free);
+    BOOST_TEST_REQUIRE((pixels != nullptr));
+    std::filesystem::remove(file);
+    std::vector<int> column(height);
+    for (int y = 0; y < height; ++y) column[y] = pixels[y * width + width / 2];
+    return column;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_CASE(every_program_explains_itself) {
+    for (const std::string program :
+         {"benchmark", "convolution", "devlist", "saxpy", "spectrum", "vorticity"}) {
+        BOOST_TEST(says(run(program + " --help"), "Usage:"));
+        BOOST_TEST(says(run(program + " --nonsense", 2), "--help"));
+    }
+    BOOST_TEST(says(run("saxpy", 1, "OCL_DEVICE=abacus"), "no device matches"));
+    BOOST_TEST(says(run("devlist", 1, "OCL_ICD_VENDORS=none.icd OCL_ICD_FILENAMES="), "pocl-opencl-icd"));
+}
+
+BOOST_AUTO_TEST_CASE(devlist_marks_the_default_device) {
+    const std::string name = vx::best_device().name();
+    BOOST_TEST(says(run("devlist"), name + "  (default)"));
+    const auto devices = nlohmann::json::parse(run("devlist --json")).at("devices");
+    BOOST_TEST(devices.size() == vx::installed_devices().size());
+    std::vector<std::string> defaults;
+    for (const auto& device : devices) {
+        if (device.at("default")) defaults.push_back(device.at("name"));
+    }
+    BOOST_TEST(defaults == std::vector{name});
+}
+
+BOOST_AUTO_TEST_CASE(saxpy_prints_its_result) { BOOST_TEST(run("saxpy") == "12\n14\n16\n18\n"); }
+
+BOOST_AUTO_TEST_CASE(benchmark_reports_rates_and_errors) {
+    const auto results =
+        nlohmann::json::parse(run("benchmark --size 5000 --fft-length 64 --seconds 0 --json")).at("results");
+    BOOST_TEST_REQUIRE(results.size() == 12U);
+    for (const auto& result : results)
+        BOOST_TEST(result.at("relative_error").get<double>() <
+                   (result.at("precision") == "float" ? 1e-6 : 1e-14));
+    const double bytes =
+        1e9 * results[0].at("gb_per_second").get<double>() * results[0].at("seconds").get<double>();
+    BOOST_TEST(support::close(bytes, 3 * 4 * 5000, 1e-9));
+
+    const std::string table = run("benchmark --size 5000 --seconds 0 --only sum,dot --precision float");
+    BOOST_TEST((says(table, "dot    float") && !says(table, "double") && !says(table, "saxpy")));
+    BOOST_TEST(says(run("benchmark --only sort", 2), "saxpy"));
+    BOOST_TEST(says(run("benchmark --seconds nan", 2), "--seconds"));
+    BOOST_TEST(says(run("benchmark --size 1000000000000", 1), "exceed"));
+}
+
+BOOST_AUTO_TEST_CASE(convolution_agrees_with_the_direct_sum) {
+    BOOST_TEST(says(run("convolution --length 900 --taps 101"), "= 1000 samples"));
+}
+
+BOOST_AUTO_TEST_CASE(vorticity_agrees_with_the_exact_solution) {
+    BOOST_TEST(says(run("vorticity --size 32 --time 0.5 --png flow.png"), "50 steps"));
+    const std::vector<int> column = middle_column("flow.png");
+    BOOST_TEST(std::set(column.begin(), column.end()).size() > 10U);
+}
+
+BOOST_AUTO_TEST_CASE(spectrum_finds_and_draws_a_tone_in_a_long_recording) {
+    record("tone.wav", wav, 150 * sample_rate + 1, {{2003, 0.5}});
+    check_peaks(run("spectrum tone.wav --png tone.png"), {{2003, 0.5}});
+
+    // The plot is where the picture is nearly black.
+    const std::vector<int> column = middle_column("tone.png");
+    const auto is_dark = [](int brightness) { return brightness < 10; };
+    const auto top = std::find_if(column.begin(), column.end(), is_dark);
+    const auto bottom = std::find_if(column.rbegin(), column.rend(), is_dark).base();
+    BOOST_TEST_REQUIRE(std::distance(top, bottom) > 100);
+    const double height = bottom - std::max_element(top, bottom);
+    BOOST_TEST(support::close(height / (bottom - top), 2003.0 / 8000, 0.01));
+}
+
+BOOST_AUTO_TEST_CASE(spectrum_averages_the_channels_powers) {
+    record("stereo.wav", wav, 40'000, {{440, 0.2}, {3000, 0.8}});
+    check_peaks(run("spectrum stereo.wav"), {{3000, 0.8 / std::sqrt(2)}, {440, 0.2 / std::sqrt(2)}});
+    record("opposed.wav", wav, 40'000, {{440, 0.2}, {440, -0.2}});
+    check_peaks(run("spectrum opposed.wav"), {{440, 0.2}});
+}
+
+BOOST_AUTO_TEST_CASE(spectrum_takes_short_silent_and_truncated_recordings) {
+    record("short.wav", wav, 64, {{2000, 0.5}});
+    check_peaks(run("spectrum short.wav"), {{2000, 0.5}}, 10);
+    record("silent.wav", wav, 64, {{0, 0}});
+    BOOST_TEST(says(run("spectrum silent.wav --png silent.png"), "is silent"));
+
+    record("cut.flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_16, 80'000, {{441, 0.5}});
+    std::filesystem::resize_file("cut.flac", std::filesystem::file_size("cut.flac") / 2);
+    const std::string output = run("spectrum cut.flac");
+    BOOST_TEST(says(output, "of its 80000 samples"));
+    check_peaks(output, {{441, 0.5}});
+}
+
+BOOST_AUTO_TEST_CASE(spectrum_says_why_it_cannot_go_on) {
+    BOOST_TEST(says(run("spectrum missing.wav", 2), "missing.wav"));
+    std::ofstream("text.wav") << "This is no recording.\n";
+    BOOST_TEST(says(run("spectrum text.wav", 1), "cannot read text.wav as audio"));
+    record("empty.wav", wav, 0, {{440, 1}});
+    BOOST_TEST(says(run("spectrum empty.wav", 1), "holds 0 samples"));
+    record("nan.wav", SF_FORMAT_WAV | SF_FORMAT_FLOAT, 64, {{440, NAN}});
+    BOOST_TEST(says(run("spectrum nan.wav", 1), "NaN"));
+    record("fine.wav", wav, 64, {{440, 0.5}});
+    BOOST_TEST(says(run("spectrum fine.wav --png missing/out.png", 1), "cannot write missing/out.png"));
+}
