@@ -145,30 +145,35 @@ private:
              {"put", puts ? "PUT(j, vx_lanes_${C}n(SINGLE));" : ""}});
 
         if (access.direction == pack_direction::along_line) {
-            out_.add(
-                R"(    for (uint pack = 0; pack < packs; ++pack) {
-        for (uint j = 0; j < $whole; j += VX_WIDTH) {
-            fft_value rows[VX_WIDTH];
-$get            vx_unroll for (uint lane = 0; lane < VX_WIDTH; ++lane) {
-                if ($always || pack * VX_WIDTH + lane < lines) $call
+            const auto transposed = [](std::string_view from, std::string_view to) {
+                return substitute(R"(            for (uint j = start; j < end; j += VX_WIDTH) {
+                fft_value rows[VX_WIDTH];
+                vx_unroll for (uint k = 0; k < VX_WIDTH; ++k) rows[k] = $from(j + k);
+                transpose(rows);
+                vx_unroll for (uint k = 0; k < VX_WIDTH; ++k) $to;
+            }
+)",
+                                  {{"from", from}, {"to", to}});
+            };
+            // The hardware prefetches one stream for each page, so lines that share pages go one after the
+            // other.
+            out_.add(substitute(R"(    for (uint pack = 0; pack < packs; ++pack) {
+        for (uint start = 0; start < $whole; start += $stretch) {
+            const uint end = start + $stretch < $whole ? start + $stretch : $whole;
+$get            for (uint lane = 0; lane < VX_WIDTH && ($always || pack * VX_WIDTH + lane < lines); ++lane) {
+                for (uint j = start; j < end; j += VX_WIDTH) $call
             }
 $put        }
         for (uint j = $whole; j < $count; ++j) $by_lane
     }
 )",
-                {{"whole", count / width_ * width_},
-                 {"count", count},
-                 {"get",
-                  gets ? "            vx_unroll for (uint k = 0; k < VX_WIDTH; ++k) rows[k] = GET(j + k);\n"
-                         "            transpose(rows);\n"
-                       : ""},
-                 {"always", puts ? 1 : 0},
-                 {"call", call("n", "LINE(lane)", "rows[lane]")},
-                 {"put",
-                  puts ? "            transpose(rows);\n"
-                         "            vx_unroll for (uint k = 0; k < VX_WIDTH; ++k) PUT(j + k, rows[k]);\n"
-                       : ""},
-                 {"by_lane", by_lane}});
+                                {{"count", count},
+                                 {"get", gets ? transposed("GET", "SLOT(j + k) = rows[k]") : ""},
+                                 {"always", puts ? 1 : 0},
+                                 {"call", call("n", "LINE(lane)", "SLOT(j + lane)")},
+                                 {"put", puts ? transposed("SLOT", "PUT(j + k, rows[k])") : ""},
+                                 {"by_lane", by_lane}}),
+                     {{"whole", count / width_ * width_}, {"stretch", count <= 256 ? 256 : 16}});
             return;
         }
         std::string body = by_lane;
@@ -189,9 +194,15 @@ $put        }
                  {{"count", count}, {"body", body}});
     }
 
-    void define_access(std::string_view get, std::string_view put) {
-        out_.add("#undef GET\n#undef PUT\n#define GET(k) $get\n#define PUT(k, z) $put\n",
-                 {{"get", get}, {"put", put}});
+    void define_access(std::string_view order, std::string_view get, std::string_view put) {
+        out_.add(R"(#undef SLOT
+#undef GET
+#undef PUT
+#define SLOT(k) work[pack][$order(k)]
+#define GET(k) $get
+#define PUT(k, z) SLOT(k) = $put
+)",
+                 {{"order", order}, {"get", get}, {"put", put}});
     }
 
     /// Stage `s` on the block at `block<s>`, and the later stages on each of its parts.
@@ -285,7 +296,7 @@ $after    vx_unroll for (uint q = 0; q < $radix; ++q) column[q * $span] = b[q];
             for_each_pack(stages_from(0, false));
         }
         if (pass_.has_expression_between) {
-            define_access("work[pack][SPECTRAL(k)]", "GET(k) = z");
+            define_access("SPECTRAL", "SLOT(k)", "z");
             add_transfer("between", stores_, pass_.length, true, true);
             for_each_pack(stages_from(0, true));
         }
@@ -327,13 +338,13 @@ kernel void vx_fixed_group transform(PARAMETERS) {
                                          packs_ * width_, " : ", run_ % (packs_ * width_))},
                   {"packs", packs_},
                   {"pitch", spans_[0] + 2}});
-        define_access("", "work[pack][NATURAL(k)] = ENTER(z, k)");
+        define_access("NATURAL", "", "ENTER(z, k)");
         add_transfer("load", loads_, pass_.length, false, true);
         add_transforms();
-        const std::string_view result =
-            pass_.untangles ? "work[pack][RESULT(k)]" : "LEAVE(work[pack][RESULT(k)], k)";
+        const std::string_view result = pass_.untangles ? "SLOT(k)" : "LEAVE(SLOT(k), k)";
         if (pass_.has_twiddle()) add_twiddles();
-        define_access(pass_.has_twiddle() ? concat("TWIDDLE(", result, ", k)") : concat(result), "");
+        define_access("RESULT", pass_.has_twiddle() ? concat("TWIDDLE(", result, ", k)") : concat(result),
+                      "");
         add_transfer("store", stores_, pass_.output_count(), true, false);
         out_.add("}\n");
     }

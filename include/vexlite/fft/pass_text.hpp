@@ -59,8 +59,6 @@ struct pass_binding {
     /// The pointers through which the pass reads and writes buffers.
     std::string source = "source";
     std::string sink = "sink";
-    /// Whether stores into a buffer should bypass the caches.
-    bool streams = false;
 };
 
 struct pass_text {

@@ -128,7 +128,7 @@ private:
         if (pass_.out.buffer == outside && out_.binding.stores_targets) {
             return concat("    fused_store", n, "(VX_ARGUMENTS, ", index, ", ", value, ");\n");
         }
-        const int alignment = !stores_.is_aligned ? 0 : out_.binding.streams ? 2 : 1;
+        const int alignment = stores_.is_aligned ? 1 : 0;
         return concat("    vx_store_${", suffix, "}", n, "(", out_.binding.sink, " + (", index, "), 1, ",
                       alignment, ", ", value, ");\n");
     }

@@ -118,7 +118,7 @@ private:
         return key;
     }
 
-    pass_binding bind(const fft_pass& pass, bool works_in_output, bool writes_elsewhere) const {
+    pass_binding bind(const fft_pass& pass, bool works_in_output) const {
         pass_binding binding = {element_, concat("frame", job_.first_node), concat("fused", job_.node),
                                 stores_targets_};
         // One pointer for the target's memory keeps `restrict` true.
@@ -128,49 +128,38 @@ private:
             if (pass.in.buffer == last_buffer) binding.source = target;
             if (pass.out.buffer == last_buffer) binding.sink = target;
         }
-        binding.streams = writes_elsewhere &&
-                          is_worth_streaming(home_, pass.line_count() * pass.length * bytes_of(element_));
         return binding;
     }
 
     void run_passes(bool works_in_output) {
         const std::vector<const numbered_buffer*> buffers = place_buffers(works_in_output);
         share_pointers(statement_);
-        if (stores_targets_ && !works_in_output) choose_streaming(statement_);
         bool long_indices = needs_long_indices(statement_);
         for (const std::uint64_t size : chain_.buffer_sizes) long_indices |= size >= short_index_limit;
         long_indices |= statement_.arguments[job_.node].size >= short_index_limit;
         auto& builds = plan_cache::builds_of(*job_.plan, build_key(works_in_output, long_indices));
 
         const numbered_buffer* unused = &home_.commands.unused_buffer();
-        const auto ends_of = [&](const fft_pass& pass) {
-            const numbered_buffer* last_sink = stores_targets_ ? unused : output_;
-            return std::pair{pass.in.buffer == outside ? unused : buffers[pass.in.buffer],
-                             pass.out.buffer == outside ? last_sink : buffers[pass.out.buffer]};
-        };
+        const numbered_buffer* last_sink = stores_targets_ ? unused : output_;
         const auto build = [&](std::size_t p, std::size_t group_limit) {
             const fft_pass& pass = chain_.passes[p];
-            const auto [source, sink] = ends_of(pass);
-            const bool is_in_place = source == sink || (p == 0 && sink == output_ && reads_target());
-            builds[p] = build_pass(statement_, pass, bind(pass, works_in_output, !is_in_place), butterflies_,
-                                   long_indices, group_limit);
+            builds[p] = build_pass(statement_, pass, bind(pass, works_in_output), butterflies_, long_indices,
+                                   group_limit);
         };
         // All are built before any runs, so that a refused build leaves the targets untouched.
         for (std::size_t p = 0; p < builds.size(); ++p) {
             if (!builds[p]) build(p, fft_group_limit(home_));
         }
         for (std::size_t p = 0; p < builds.size(); ++p) {
-            const auto [source, sink] = ends_of(chain_.passes[p]);
+            const fft_pass& pass = chain_.passes[p];
+            const numbered_buffer* source = pass.in.buffer == outside ? unused : buffers[pass.in.buffer];
+            const numbered_buffer* sink = pass.out.buffer == outside ? last_sink : buffers[pass.out.buffer];
             while (!try_launch(*builds[p], *source, *sink, long_indices)) {
                 if (builds[p]->group_size == 1) throw_unlaunchable(home_);
                 build(p,
                       std::min(builds[p]->kernel.group_limit(), std::bit_floor(builds[p]->group_size - 1)));
             }
         }
-    }
-
-    bool reads_target() const {
-        return stores_targets_ && is_read(statement_, length_of(statement_.nodes) - 1);
     }
 
     bool try_launch(built_pass& pass, const numbered_buffer& source, const numbered_buffer& sink,

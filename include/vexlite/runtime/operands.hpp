@@ -53,14 +53,10 @@ inline bool trace_alignment(bound_statement& statement, int width, bool main_ali
 }
 
 /// A CPU reads each cache line before it writes it, unless the stores bypass its caches.
-inline bool is_worth_streaming(const context_state& home, std::uint64_t bytes) {
-    return bytes >= home.tuned.streaming_bytes;
-}
-
 inline void choose_streaming(bound_statement& statement) {
     for (int t = length_of(statement.nodes) - 1; t >= 0; t = statement.nodes[t].first - 1) {
         statement.arguments[t].streams =
-            is_worth_streaming(statement.home, statement.size * bytes_of(statement.nodes[t].result)) &&
+            statement.size * bytes_of(statement.nodes[t].result) >= statement.home.tuned.streaming_bytes &&
             is_vector_memory(statement.nodes[t]) && !is_read(statement, t);
     }
 }

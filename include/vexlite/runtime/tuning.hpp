@@ -51,13 +51,14 @@ struct tuning {
 /// Measured with PoCL on a Zen 3.
 inline constexpr tuning cpu_tuning = {
     .is_gpu_shaped = false,
-    .elementwise = {.group_size = 1, .unroll = 1, .min_trips = 1024, .max_trips = 8192, .groups_per_unit = 8},
-    .reduction = {.group_size = 1, .unroll = 2, .min_trips = 512, .max_trips = 1024, .groups_per_unit = 8},
-    .fft = {.max_contiguous = 4096,
+    .elementwise =
+        {.group_size = 1, .unroll = 1, .min_trips = 1024, .max_trips = 65536, .groups_per_unit = 8},
+    .reduction = {.group_size = 1, .unroll = 2, .min_trips = 512, .max_trips = 4096, .groups_per_unit = 8},
+    .fft = {.max_contiguous = 8192,
             .max_strided = 2048,
             .contiguous_points = 1024,
-            .strided_points = 16384,
-            .run_bytes = 256,
+            .strided_points = 65536,
+            .run_bytes = 1024,
             .radix = 8},
     .streaming_bytes = 16 << 20};
 
