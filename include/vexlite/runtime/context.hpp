@@ -24,7 +24,7 @@ public:
         : context(best_device(wanted), options) {}
 
     explicit context(const vexlite::device& device, const context_options& options = {})
-        : context(open_queue(device), options) {}
+        : context(open_queue(device).queue, options) {}
 
     /// Works on the caller's queue, so that its commands and vexlite's run in order.
     explicit context(const boost::compute::command_queue& queue, const context_options& options = {})
@@ -77,9 +77,16 @@ public:
     friend const std::shared_ptr<detail::context_state>& state_of(const context& ctx) { return ctx.state_; }
 
 private:
-    static boost::compute::command_queue open_queue(const vexlite::device& device) {
+    /// On Intel's runtime a queue does not keep its context's handle valid, so both are held.
+    struct opened_queue {
+        boost::compute::context owner;
+        boost::compute::command_queue queue;
+    };
+
+    static opened_queue open_queue(const vexlite::device& device) {
         try {
-            return {boost::compute::context(device.handle()), device.handle()};
+            const boost::compute::context owner(device.handle());
+            return {owner, {owner, device.handle()}};
         } catch (const boost::compute::opencl_error& failure) {
             throw no_device_error(detail::concat("vexlite: the driver cannot open ", device.name(), " (",
                                                  detail::describe_status(failure.error_code()),
