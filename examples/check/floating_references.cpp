@@ -46,7 +46,7 @@ const reference<real(real)> unary[] = {
     {"sin", 4, sinl}, {"sinh", 4, sinhl}, {"tan", 5, tanl}, {"tanh", 5, tanhl},
     {"exp", 3, expl}, {"exp2", 3, exp2l}, {"expm1", 3, expm1l}, {"cbrt", 2, cbrtl},
     {"log", 3, logl}, {"log2", 3, log2l}, {"log10", 3, log10l}, {"log1p", 2, log1pl}, {"logb", 0, logbl},
-    {"erf", 16, erfl}, {"erfc", 16, erfcl}, {"tgamma", 16, tgammal},
+    {"erf", 16, erfl}, {"erfc", 16, erfcl},
     {"ceil", 0, ceill}, {"floor", 0, floorl}, {"rint", 0, rintl}, {"round", 0, roundl}, {"trunc", 0, truncl},
     {"fabs", 0, fabsl}, {"abs", 0, fabsl}, {"sinpi", 4, sin_pi}, {"cospi", 4, cos_pi},
     {"tanpi", 6, [](real x) { return sin_pi(x) / cos_pi(x); }},
@@ -145,6 +145,7 @@ std::optional<expectation> expect_of_floats(std::string_view operation, type on,
     if (operation == "mad" || operation == "mix" || operation == "smoothstep")
         return expect_formula(operation, x, y, z);
     if (operation == "fma") return expectation{std::fma(x, y, z), 0.5};
+    if (operation == "tgamma") return expectation{std::tgamma(x), 16, 0, false};
     if (operation == "lgamma") return expectation{std::lgamma(x), 16, 1, false};
     if (operation == "ilogb") return if_defined(std::isfinite(x) && x != 0, {std::logb(x)});
     // A NaN's sign is not kept.
