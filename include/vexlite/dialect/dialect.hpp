@@ -74,7 +74,7 @@ inline device_source complete_source(const kernel_request& request, const device
     const type_set usable = has_doubles ? reals : reals & ~only(type::f64);
     std::vector<hook> replacements = shims.hooks();
 
-    source_editor editor(request.text, is_users);
+    source_editor editor(request.text, is_users, device);
     if (!has_doubles) refuse_doubles(editor);
     route_calls(editor, replacements, usable);
     for (const shim_slot& slot : shims.slots()) {

@@ -60,7 +60,9 @@ inline double array_elements(const source_editor& source, std::size_t open) {
 
 /// PoCL keeps a whole group's private arrays on one thread's stack, and reports nothing of their size.
 inline void limit_private_arrays(source_editor& source) {
-    constexpr double budget = 4 << 20;
+    // A thread's stack is usually 8 MiB, but 2 MiB where its size is "unlimited".
+    constexpr double group_budget = 1 << 20;
+    constexpr double item_budget = 4 << 20;
     double most = 1;
     std::size_t largest = 0;
     for (const source_editor::function& f : source.functions()) {
@@ -79,8 +81,8 @@ inline void limit_private_arrays(source_editor& source) {
             largest = at;
         }
     }
-    source.notes.safe_group_size = static_cast<std::size_t>(std::max(budget / most, 1.0));
-    if (most > budget)
+    source.notes.safe_group_size = static_cast<std::size_t>(std::max(group_budget / most, 1.0));
+    if (most > item_budget)
         source.refuse(largest + 2, "private arrays above 4 MiB crash the driver. Keep the data in a vector");
 }
 
@@ -101,7 +103,7 @@ inline constexpr shim driver_shims[] = {
      .adjust = [](device_habits& habits) { habits.finishes_by_reading = true; }},
     {.name = "no-optimiser",
      .reason = "Oclgrind misreads optimised code: switches give wrong values and rotations fail to load",
-     .applies = [](const device_facts& device) { return mentions(device.platform, "Oclgrind"); },
+     .applies = is_oclgrind,
      .adjust = [](device_habits& habits) { habits.build_options += " -cl-opt-disable"; }},
     {.name = "small-kernels",
      .reason = "the compiler refuses wide vectors, or takes seconds for each copy of a function such as sin",

@@ -88,7 +88,8 @@ inline void assign_arrays(source_editor& source) {
 }
 
 inline constexpr hook array_hooks[] = {
-    {"clear_array", untyped, "#define $F(a) for (uint vx_k = 0; vx_k < sizeof a; ++vx_k) ((char*)a)[vx_k] = 0"},
+    {"clear_array", untyped,
+     "#define $F(a) for (uint vx_k = 0; vx_k < sizeof a; ++vx_k) ((char*)a)[vx_k] = 0"},
     // A macro that stands for several elements, or a vector without its braces, must not build.
     {"set_element", untyped, "#define $F(element, x) vx_set_one_element(element, x)"},
     {"set_one_element", untyped,
@@ -122,8 +123,10 @@ inline void copy_struct_arguments(source_editor& source) {
     }
 }
 
-/// The variables start at the same address as the first argument, so a first one of their size covers them.
+/// The variables start at the same address as the first argument, so a large first one covers them.
 inline void pad_local_arguments(source_editor& source) {
+    // The driver does not tell their size, and llvmpipe has memory to spare. A real device has not.
+    source.notes.padding_bytes = is_llvmpipe(source.device) ? source.device.local_memory : 1;
     for (const source_editor::function& f : source.functions()) {
         if (!f.is_kernel() || !has_word(source, f.name, f.body, "local __local")) continue;
         if (source.add_parameter(f, "local char* vx_padding", hidden_parameter::local_padding)) continue;

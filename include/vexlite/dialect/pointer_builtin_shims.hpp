@@ -34,7 +34,8 @@ inline constexpr hook second_result_hooks[] = {
     {"both_results", untyped,
      "#define $F(first, second, x, p) ({ vx_let(vx_x, x); *(p) = second(vx_x); first(vx_x); })"},
     {"sincos", untyped, "#define $F(x, p) vx_both_results(vx_any_sin, vx_any_cos, x, p)"},
-    {"frexp", untyped, "#define $F(x, p) vx_both_results(vx_any_frexp_mantissa, vx_any_frexp_exponent, x, p)"},
+    {"frexp", untyped,
+     "#define $F(x, p) vx_both_results(vx_any_frexp_mantissa, vx_any_frexp_exponent, x, p)"},
     {"modf", untyped, "#define $F(x, p) vx_both_results(vx_any_modf_fraction, vx_any_trunc, x, p)"},
     {"fract", untyped, "#define $F(x, p) vx_both_results(vx_any_fraction, vx_any_floor, x, p)"},
     // The quotient's low seven bits are those of the part of x below 128 y.

@@ -85,6 +85,8 @@ inline bool is_llvmpipe(const device_facts& device) { return mentions(device.nam
 inline bool is_clover_on_llvmpipe(const device_facts& device) {
     return is_clover(device) && is_llvmpipe(device);
 }
+inline bool is_oclgrind(const device_facts& device) { return mentions(device.platform, "Oclgrind"); }
+inline bool is_vivante(const device_facts& device) { return mentions(device.vendor, "Vivante"); }
 inline bool is_pocl(const device_facts& device) {
     return mentions(device.platform, "Portable Computing Language");
 }

@@ -46,6 +46,7 @@ enum class hidden_parameter : std::uint8_t { fault_word, local_padding };
 struct launch_notes {
     /// Each with its kernel's name, in the order of the parameters.
     std::vector<std::pair<std::string, hidden_parameter>> hidden;
+    std::size_t padding_bytes = 0;
     /// Larger groups crash the driver, which does not refuse them.
     std::size_t safe_group_size = no_limit;
     bool fixes_local_size = false;
@@ -80,7 +81,7 @@ public:
     };
 
     /// In the library's own text, only the definitions of VEXLITE_FUNCTIONs are the user's.
-    source_editor(std::string_view text, bool is_users) {
+    source_editor(std::string_view text, bool is_users, const device_facts& target) : device(target) {
         read_tokens(text, is_users);
         if (pair_brackets()) find_functions();
     }
@@ -165,6 +166,7 @@ public:
     /// Followed by the refusal's number and an underscore.
     static constexpr std::string_view refused_name = "VEXLITE_REFUSES_";
 
+    const device_facts& device;
     launch_notes notes;
 
 private:

@@ -52,9 +52,8 @@ public:
         for (const auto& [kernel, kind] : program.notes.hidden) {
             if (kernel != name) continue;
             if (kind == hidden_parameter::fault_word) fault_parameter_ = hidden_;
-            // With room for the alignment of the variables and of what follows.
             if (kind == hidden_parameter::local_padding)
-                clSetKernelArg(created, hidden_, local_bytes_ / 128 * 128 + 256, nullptr);
+                clSetKernelArg(created, hidden_, program.notes.padding_bytes, nullptr);
             ++hidden_;
         }
         arguments_.resize(arity - std::min(arity, hidden_));

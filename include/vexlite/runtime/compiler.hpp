@@ -6,9 +6,11 @@
 #include <cstdint>
 #include <cstdio>
 #include <forward_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <vexlite/dialect/repair.hpp>
 #include <vexlite/errors.hpp>
@@ -43,7 +45,7 @@ inline shim_set initial_shims(const device_facts& device, const context_options&
     return shims;
 }
 
-/// A build has taught the context to use narrower packs, so the launch must be planned again.
+/// A failed build calls for narrower packs, so the caller must plan the launch again and rebuild.
 class outdated_plan : public error {
 public:
     outdated_plan() : error("vexlite: the device turned out to need narrower kernels; repeat the call") {}
@@ -80,37 +82,35 @@ public:
                                         " must give both an OpenCL C builtin and its body, or neither"));
         }
         const bool is_on = given.applies ? given.applies(device_.facts()) : given.log_text.empty();
+        suspended_.reset();
         shims_.add(custom_shims_.emplace_front(std::move(given), habits_.emulates_fp64), is_on);
         habits_ = shims_.habits(device_.facts());
     }
 
     /// Shims that a failure calls for stay on only if the kernel then builds.
     built_program build(const kernel_request& request) {
-        repair attempts(request, device_.facts(), shims_);
-        attempt reported;
+        const bool resumes = suspended_.has_value();
+        trial state = resumes ? std::move(*suspended_) : trial{shims_};
+        suspended_.reset();
+        repair attempts(request, device_.facts(), shims_, resumes);
+        adopt(state.before);
         for (int count = 0; count < max_attempts; ++count) {
             attempt latest = try_build(attempts.source());
             if (latest.status == CL_SUCCESS) {
-                shims_ = attempts.shims();
-                habits_ = shims_.habits(device_.facts());
-                if (attempts.width() != request.layout.width) throw outdated_plan();
+                adopt(attempts.shims());
                 return {std::move(latest.program), attempts.source().notes};
             }
             const std::string complaints = concat(complaints_in(latest.log), describe_status(latest.status));
             check_refusals(attempts.source(), latest.log);
             // A guess that fails tells less than the failure that led to it.
-            if (!attempts.is_guessing()) reported = std::move(latest);
-            if (!attempts.advance(complaints)) break;
+            if (!attempts.is_guessing()) state.reported = std::move(latest);
+            if (!attempts.advance(complaints, state.tried)) break;
+            if (attempts.width() == request.layout.width) continue;
+            adopt(attempts.shims());
+            suspended_ = std::move(state);
+            throw outdated_plan();
         }
-        std::string tried;
-        for (const std::string& name : attempts.tried()) tried += concat(tried.empty() ? "" : ", ", name);
-        throw build_error(
-            concat(
-                "vexlite: the compiler of ", device_.name(), " refused a kernel (",
-                describe_status(reported.status), ")", reported.log.empty() ? " and left no log" : ":",
-                summary_of(complaints_in(reported.log)), "\nShims tried: ", tried.empty() ? "none" : tried,
-                ". See log() and source(); if the code is right, devlist --check finds the driver's fault"),
-            reported.log, reported.source, attempts.tried());
+        give_up(state);
     }
 
 private:
@@ -123,6 +123,31 @@ private:
         std::string source;
         std::string log;
     };
+
+    /// The search for shims that let one kernel build.
+    struct trial {
+        shim_set before;
+        attempt reported = {};
+        std::vector<std::string> tried = {};
+    };
+
+    void adopt(const shim_set& shims) {
+        shims_ = shims;
+        habits_ = shims_.habits(device_.facts());
+    }
+
+    [[noreturn]] void give_up(const trial& state) const {
+        const attempt& reported = state.reported;
+        std::string tried;
+        for (const std::string& name : state.tried) tried += concat(tried.empty() ? "" : ", ", name);
+        throw build_error(
+            concat(
+                "vexlite: the compiler of ", device_.name(), " refused a kernel (",
+                describe_status(reported.status), ")", reported.log.empty() ? " and left no log" : ":",
+                summary_of(complaints_in(reported.log)), "\nShims tried: ", tried.empty() ? "none" : tried,
+                ". See log() and source(); if the code is right, devlist --check finds the driver's fault"),
+            reported.log, reported.source, state.tried);
+    }
 
     [[noreturn]] void refuse(std::string_view why) const {
         throw unsupported_error(concat("vexlite: on ", device_.name(), ", ", why));
@@ -162,6 +187,8 @@ private:
     std::forward_list<stored_shim> custom_shims_;
     shim_set shims_;
     device_habits habits_;
+    /// Goes on in the next build, which is of the same kernel planned for narrower packs.
+    std::optional<trial> suspended_;
     bool shows_kernels_;
     std::uint64_t source_builds_ = 0;
 };
