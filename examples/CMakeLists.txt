@@ -7,6 +7,8 @@ function(vexlite_example name)
     add_executable(${name} ${example_SOURCES})
     target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(${name} PRIVATE example_common ${example_LIBRARIES})
+    # The device does the work, and a higher level would only lengthen the build.
+    target_compile_options(${name} PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O1>)
 endfunction()
 
 # CLI11 takes longer to compile than most of the programs, so one file holds it for all of them.

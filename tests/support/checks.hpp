@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <iomanip>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,10 +37,16 @@ exact widen(const T& value) {
     return static_cast<long double>(value);
 }
 
+/// Ends the shared context before static objects are destroyed, by which time Oclgrind takes no more calls.
+struct context_owner {
+    static inline std::optional<vx::context> shared;
+    ~context_owner() { shared.reset(); }
+};
+BOOST_TEST_GLOBAL_FIXTURE(context_owner);
+
 /// The context on the default device that a program's tests share, so that each kernel is built once.
 inline const vx::context& shared_context() {
-    static const vx::context ctx;
-    return ctx;
+    return context_owner::shared ? *context_owner::shared : context_owner::shared.emplace();
 }
 
 /// Equal, both NaN, or apart by at most `tolerance` times the larger of 1 and the expected magnitude.

@@ -39,7 +39,8 @@ inline std::string conversion_pattern(const hook_use& use, const kernel_layout& 
     const bool saturates = is_floating(use.on) && !is_floating(to);
     const std::string native = native_name(to, use.is_pack ? layout.width : 1, layout);
     if (!use.is_pack && !saturates) return concat("#define $F(x) ((", native, ")(x))");
-    return concat("$H { return convert_", native, saturates ? "_sat" : "", "(x); }");
+    // OpenCL C makes NaN saturate to 0, but Mesa, Oclgrind and Intel give 2^31 or the least integer.
+    return concat("$H { return convert_", native, saturates ? "_sat(x == x ? x : vx_zero_$S)" : "(x)", "; }");
 }
 
 inline std::string parameter_list(int arity) {
