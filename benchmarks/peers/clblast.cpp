@@ -6,7 +6,7 @@
 namespace compare {
 namespace {
 
-void solve(opencl_operands& data) {
+void call_clblast(opencl_operands& data) {
     cl_command_queue queue = data.queue.get();
     cl_mem x = data.inputs[0].get();
     cl_mem out = data.output.get();
@@ -23,7 +23,7 @@ void solve(opencl_operands& data) {
 
 peer clblast_peer() {
     return {names::clblast, is_blas, [](const shared_buffers& data) {
-                return contender{data, [data] { solve(*data); }};
+                return contender{data, [data] { call_clblast(*data); }};
             }};
 }
 

@@ -125,7 +125,7 @@ contender reduction(const shared_buffers& data) {
             }};
 }
 
-contender device_copy(const shared_buffers& data) {
+contender copy_contender(const shared_buffers& data) {
     return {data, [data, bytes = data->output.size()] {
                 require_success(clEnqueueCopyBuffer(data->queue.get(), data->inputs[0].get(),
                                                     data->output.get(), 0, 0, bytes, 0, nullptr, nullptr),

@@ -83,7 +83,7 @@ statement statement_for(const vx::context& ctx, opencl_operands& data) {
     return data.task.is_double ? plain_transform<double>(ctx, data) : plain_transform<float>(ctx, data);
 }
 
-contender prepare(const shared_buffers& data) {
+contender vexlite_contender(const shared_buffers& data) {
     // A context for each case, so that no first call finds the plans or kernels of an earlier one.
     vx::context ctx(data->queue);
     return {.data = data, .run = statement_for(ctx, *data), .finish = [ctx]() mutable { ctx.finish(); }};
@@ -101,7 +101,8 @@ opened_device open_device() {
 }
 
 peer vexlite_peer() {
-    return {names::vexlite, [](const problem& task) { return task.op != operation::copy; }, prepare};
+    return {names::vexlite, [](const problem& task) { return task.op != operation::copy; },
+            vexlite_contender};
 }
 
 }  // namespace compare

@@ -8,9 +8,9 @@ namespace compare {
 namespace {
 
 // VkFFT keeps pointers to the handles and sizes that it is given, so they live here.
-class transform {
+class vkfft_plan {
 public:
-    explicit transform(const shared_buffers& data)
+    explicit vkfft_plan(const shared_buffers& data)
         : data_(data),
           is_inverse_(data->task.op == operation::irfft),
           device_(data->queue.get_device().id()),
@@ -21,9 +21,9 @@ public:
           spectrum_bytes_(spectrum_.size()) {
         require_success(initializeVkFFT(&application_, configuration()), "initializeVkFFT");
     }
-    transform(const transform&) = delete;
-    transform& operator=(const transform&) = delete;
-    ~transform() { deleteVkFFT(&application_); }
+    vkfft_plan(const vkfft_plan&) = delete;
+    vkfft_plan& operator=(const vkfft_plan&) = delete;
+    ~vkfft_plan() { deleteVkFFT(&application_); }
 
     void run() {
         VkFFTLaunchParams launch{};
@@ -65,14 +65,14 @@ private:
     VkFFTApplication application_{};
 };
 
-contender prepare(const shared_buffers& data) {
+contender vkfft_contender(const shared_buffers& data) {
     return {.data = data,
-            .run = [plan = std::make_shared<transform>(data)] { plan->run(); },
+            .run = [plan = std::make_shared<vkfft_plan>(data)] { plan->run(); },
             .omits_normalisation = true};
 }
 
 }  // namespace
 
-peer vkfft_peer() { return {names::vkfft, &problem::is_plain_transform, prepare}; }
+peer vkfft_peer() { return {names::vkfft, &problem::is_plain_transform, vkfft_contender}; }
 
 }  // namespace compare

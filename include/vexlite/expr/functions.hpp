@@ -18,7 +18,7 @@ using applied = detail::node_expression<detail::operation_tag<Name>, Operands...
     requires(operands<Operands...> && sizeof...(Operands) == detail::operation_tag<operation>::entry.arity) \
         applied<operation, Operands...>                                                                     \
         function(const Operands&... values) {                                                               \
-        return detail::make_node<detail::operation_tag<operation>>(values...);                              \
+        return detail::make_node<detail::operation_tag<(operation)>>(values...);                            \
     }
 #define VEXLITE_DETAIL_OFFER(function) VEXLITE_DETAIL_OFFER_AS(function, #function)
 #define VEXLITE_DETAIL_OFFER_NATIVE(function) VEXLITE_DETAIL_OFFER_AS(function, "native_" #function)

@@ -108,7 +108,7 @@ $body    }
 
     /// Loading a twiddle costs more than a product, so most are made from the first and every fourth.
     std::string butterfly(const group_stage& stage) {
-        const std::string call = concat("        fft", stage.radix, "(b);\n");
+        std::string call = concat("        fft", stage.radix, "(b);\n");
         if (stage.done == 1 || stage.radix == 1) return call;
         return substitute(
             R"(        fft_value w[$radix];

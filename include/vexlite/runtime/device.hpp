@@ -18,8 +18,8 @@ namespace detail {
 template <class T>
 requires std::is_trivially_copyable_v<T> T device_value_of(cl_device_id id, cl_device_info what) {
     T value = {};
-    clGetDeviceInfo(id, what, sizeof value, &value,
-                    nullptr);  // NOLINT(bugprone-sizeof-expression): handles too
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): handles too
+    clGetDeviceInfo(id, what, sizeof value, &value, nullptr);
     return value;
 }
 
