@@ -9,7 +9,6 @@
 
 #include <vexlite/dialect/emulation/operations.hpp>
 #include <vexlite/dialect/replacements/all.hpp>
-#include <vexlite/dialect/replacements/conversions.hpp>
 #include <vexlite/dialect/replacements/corrections.hpp>
 #include <vexlite/dialect/shim.hpp>
 
@@ -27,6 +26,10 @@ inline bool is_intel_cpu(const device_facts& device) {
     return device.is_cpu && mentions(device.platform, "Intel");
 }
 
+inline bool saturates_wrongly(const device_facts& device) {
+    return is_intel_cpu(device) || is_llvmpipe(device) || is_oclgrind(device);
+}
+
 inline constexpr shim numeric_shims[] = {
     {.name = emulation_shim,
      .reason = "doubles run on pairs of floats, with 48 digits and a float's range",
@@ -34,7 +37,8 @@ inline constexpr shim numeric_shims[] = {
      .adjust =
          [](device_habits& habits) {
              habits.emulates_fp64 = true;
-             habits.max_width = 1;
+             // Pairs keep a device busy as it is, and copies of their long code only slow the build.
+             habits.max_width = habits.max_unroll = 1;
          }},
 
     {.name = "clover-trigonometry",
@@ -45,10 +49,6 @@ inline constexpr shim numeric_shims[] = {
      .reason = "Clover's double rint(5.5) is 5, and trunc and round leave fractions above 2^24",
      .applies = is_clover_on_llvmpipe,
      .hooks = replacing<doubles, "rint", "round", "trunc">},
-    {.name = "clover-conversions",
-     .reason = "Clover converts a double NaN to the lowest integer, not 0",
-     .applies = is_clover_on_llvmpipe,
-     .hooks = double_to_integers},
     {.name = "clover-fma",
      .reason = "Clover's double fma rounds its product, so fmod(1000.3, 0.7) is 0",
      .applies = is_clover_on_llvmpipe,
@@ -56,32 +56,43 @@ inline constexpr shim numeric_shims[] = {
     {.name = "clover-powers",
      .reason = "Clover's double pow and exp10 are up to 450 ulp off, and ldexp(NaN, -2) is a number",
      .applies = is_clover_on_llvmpipe,
-     .hooks = replacing<doubles, "pow", "powr", "pown", "rootn", "exp10", "expm1", "ldexp">},
-    {.name = "clover-gamma",
-     .reason = "Clover's double tgamma is hundreds of ulp off, and lgamma(-16777217.25) is infinite",
-     .applies = is_clover_on_llvmpipe,
-     .hooks = replacing<doubles, "tgamma", "lgamma", "erf">},
+     .hooks = replacing<doubles, "pow", "powr", "pown", "exp10", "expm1", "ldexp">},
+
+    {.name = "mesa-special-functions",
+     .reason = "Mesa's tgamma is hundreds of ulp off or infinite, and rootn(FLT_MIN, 1) is 0",
+     .applies = is_llvmpipe,
+     .hooks = replacing<floats, "tgamma", "lgamma", "rootn">},
     {.name = "mesa-widening",
      .reason = "Mesa compares an int that was widened to long as unsigned: (long)-1 < 0 is false",
      .applies = is_llvmpipe,
      .hooks = widening_by_halves},
     {.name = "mesa-signed-zeros",
-     .reason = "Mesa's sign(-0) is +0, and its nextafter(-0, 0) is -0",
+     .reason = "Mesa's sign(-0) and erf(-0) are +0, and its nextafter(-0, 0) and fma(1, -0, 0) are -0",
      .applies = is_llvmpipe,
-     .hooks = replacing<floats, "sign", "nextafter">},
+     .hooks = joined_hooks<replacing<floats, "sign", "erf", "nextafter">, replacing<only(type::f32), "fma">>},
 
     {.name = "pocl-vector-trigonometry",
      .reason = "in PoCL's sin, cos and tan of a float vector, a lane near 1e7 or above spoils the others",
      .applies = is_pocl,
      .hooks = large_angles_apart},
-    {.name = "pocl-signed-zeros",
-     .reason = "PoCL's sinpi(1) and cospi(0.5) are -0, so their reciprocals are negative",
-     .applies = is_pocl,
-     .hooks = half_turn_zeros},
-
-    {.name = "intel-mad-sat",
-     .reason = "Intel's mad_sat wraps instead of saturating",
+    {.name = "oclgrind-builtins",
+     .reason =
+         "Oclgrind's sinpi is garbage for large arguments, sign(0) is -0, and add_sat of longs can wrap",
+     .applies = is_oclgrind,
+     .hooks = joined_hooks<replacing<floats, "sinpi", "cospi", "tanpi", "cbrt", "sign", "isnormal">,
+                           replacing<only(type::i64), "add_sat", "sub_sat">>},
+    {.name = "intel-step",
+     .reason = "Intel's step gives 0 for a NaN, not 1",
      .applies = is_intel_cpu,
+     .hooks = replacing<floats, "step">},
+
+    {.name = "half-turn-zeros",
+     .reason = "on PoCL and Mesa sinpi(1) and cospi(0.5) are -0, so their reciprocals are negative",
+     .applies = [](const device_facts& device) { return is_pocl(device) || is_llvmpipe(device); },
+     .hooks = half_turn_zeros},
+    {.name = "wrapping-mad-sat",
+     .reason = "Intel's mad_sat wraps, and for longs Mesa's and Oclgrind's saturate at the wrong end",
+     .applies = saturates_wrongly,
      .hooks = replacing<integers, "mad_sat">},
 };
 

@@ -8,7 +8,6 @@
 
 #include <vexlite/codegen/operations.hpp>
 #include <vexlite/dialect/emulation/representation.hpp>
-#include <vexlite/dialect/replacements/conversions.hpp>
 #include <vexlite/dialect/replacements/table.hpp>
 
 namespace vexlite::detail {
@@ -90,6 +89,6 @@ inline constexpr auto emulation_refusals = [] {
 }();
 
 inline constexpr auto emulation_hooks =
-    joined_hooks<emulated_representation, emulated_operations, double_to_integers, emulation_refusals>;
+    joined_hooks<emulated_representation, emulated_operations, emulation_refusals>;
 
 }  // namespace vexlite::detail

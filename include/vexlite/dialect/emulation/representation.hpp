@@ -51,6 +51,14 @@ inline constexpr hook emulated_representation[] = {
     {"to_double", unsigned_integers, "#define $F(a) vx_pair_from_ulong_float(a)"},
     {"to_double", integers, "#define $F(a) vx_pair_from_long_float(a)"},
     {"to_float", doubles, "$H { return x.x; }"},
+    {"to_char", doubles, "#define $F(a) vx_from_ieee_char(vx_encode_double(a))"},
+    {"to_uchar", doubles, "#define $F(a) vx_from_ieee_uchar(vx_encode_double(a))"},
+    {"to_short", doubles, "#define $F(a) vx_from_ieee_short(vx_encode_double(a))"},
+    {"to_ushort", doubles, "#define $F(a) vx_from_ieee_ushort(vx_encode_double(a))"},
+    {"to_int", doubles, "#define $F(a) vx_from_ieee_int(vx_encode_double(a))"},
+    {"to_uint", doubles, "#define $F(a) vx_from_ieee_uint(vx_encode_double(a))"},
+    {"to_long", doubles, "#define $F(a) vx_from_ieee_long(vx_encode_double(a))"},
+    {"to_ulong", doubles, "#define $F(a) vx_from_ieee_ulong(vx_encode_double(a))"},
 };
 
 }  // namespace vexlite::detail

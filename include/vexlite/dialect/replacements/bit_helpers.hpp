@@ -14,7 +14,7 @@ inline constexpr hook bit_helpers[] = {
     {"fraction_mask", floats, "#define $F ((($U)1 << vx_fraction_bits_$S) - 1)"},
     {"exponent_field", floats, "#define $F(a) ((int)((as_$U(a) & ~vx_sign_mask_$S) >> vx_fraction_bits_$S))"},
     {"power_of_two", floats, "#define $F(n) as_$V(($U)((n) + vx_bias_$S) << vx_fraction_bits_$S)"},
-    {"is_regular", floats, "#define $F(a) ((a) != 0 && vx_exponent_field_$S(a) <= 2 * vx_bias_$S)"},
+    {"is_regular", floats, "#define $F(a) (((a) != 0) & (vx_exponent_field_$S(a) <= 2 * vx_bias_$S))"},
     {"is_whole", floats, "#define $F(a) (vx_trunc_$S(a) == (a))"},
 
     // |x| = significand * 2^quantum.

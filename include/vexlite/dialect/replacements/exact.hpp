@@ -109,7 +109,7 @@ inline constexpr hook exact_replacements[] = {
     {"degrees", floats, "$H { return x * 57.295779513082320877$f; }"},
     {"radians", floats, "$H { return x * 0.017453292519943295769$f; }"},
     {"mix", floats, "$H { return x + (y - x) * z; }"},
-    scalar_hook("step", floats, "$H { return y < x ? 0 : 1; }"),
+    {"step", floats, "$H { return y < x ? vx_zero_$S : vx_one_$S; }"},
     scalar_hook("sign", floats, R"($H {
     if (vx_isnan_$S(x)) return 0;
     return x == 0 ? x : vx_copysign_$S(1, x);
