@@ -22,8 +22,9 @@ vx::vector<int> operator*(doubling /*matrix*/, const vx::vector<int>& x) { retur
 template <class T>
 const vx::vector<T>& some();
 
+// Under UBSan, g++ cannot evaluate string_view::find at compile time.
 constexpr bool contains(std::string_view text, std::string_view part) {
-    return text.find(part) != std::string_view::npos;
+    return std::search(text.begin(), text.end(), part.begin(), part.end()) != text.end();
 }
 
 }  // namespace
