@@ -172,6 +172,7 @@ void check(const vx::context& ctx, kind which, const vx::fft_options& options, b
     };
     BOOST_TEST_CONTEXT(describe(which, options)
                        << (sizeof(Real) == 4 ? " float" : " double") << (in_place ? " in place" : "")) {
+        BOOST_TEST_CHECKPOINT(describe(which, options));
         const std::complex<Real> complex;
         if (which == kind::fft) run(complex, [&](const auto& x) { return vx::fft(x, options); });
         if (which == kind::ifft) run(complex, [&](const auto& x) { return vx::ifft(x, options); });

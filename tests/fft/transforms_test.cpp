@@ -95,6 +95,17 @@ BOOST_AUTO_TEST_CASE(powers_of_two) {
     check<double>(ctx, kind::fft, {.shape = {1 << 20}}, true);
 }
 
+BOOST_AUTO_TEST_CASE(the_shortest_real_transforms) {
+    for (const kind which : {kind::rfft, kind::irfft}) {
+        for (const std::size_t n : {1, 2}) check<float>(support::shared_context(), which, {.shape = {n}});
+    }
+}
+
+/// On NVIDIA's compiler this faults unless the shim opaque-mirrored-index is on.
+BOOST_AUTO_TEST_CASE(a_mirrored_load_near_the_end_of_a_group) {
+    check<float>(support::shared_context(), kind::rfft, {.shape = {23328}});
+}
+
 BOOST_AUTO_TEST_CASE(random_layouts) {
     std::mt19937_64 engine(2);
     for (std::size_t turn = 0; turn < 10 * rounds(); ++turn)

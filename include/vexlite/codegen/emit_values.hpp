@@ -98,8 +98,9 @@ private:
             case node_kind::call:
             case node_kind::gather: out_ << hook("lanes", n.result) << "(LANE_" << k << width_ << ')'; break;
             case node_kind::reverse:
-                out_ << hook("reverse", n.result) << "(frame" << k << width_ << "(VX_ARGUMENTS, size" << k
-                     << " - " << std::string_view(width_ == lanes::pack ? "VX_WIDTH" : "1") << " - i))";
+                out_ << hook("reverse", n.result) << "(frame" << k << width_
+                     << "(VX_ARGUMENTS, vx_guarded_index(size" << k << " - "
+                     << std::string_view(width_ == lanes::pack ? "VX_WIDTH" : "1") << " - i)))";
                 break;
             case node_kind::tile:
                 out_ << std::string_view(width_ == lanes::pack ? "tile" : "frame") << k
@@ -180,7 +181,7 @@ constexpr void emit_frame_function(text_writer& out, node_list nodes, int frame,
 
 inline constexpr std::string_view gather_pattern =
     R"(vx_inline $T gather$k(VX_PARAMETERS, const ulong position) {
-    if (position < size$k) return frame$k(VX_ARGUMENTS, (vx_index)position);
+    if (position < size$k) return frame$k(VX_ARGUMENTS, vx_guarded_index((vx_index)position));
     *fault$k = VX_FAULT_$k;
     return vx_zero_$S;
 }

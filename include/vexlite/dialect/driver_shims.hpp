@@ -86,7 +86,22 @@ inline void limit_private_arrays(source_editor& source) {
         source.refuse(largest + 2, "private arrays above 4 MiB crash the driver. Keep the data in a vector");
 }
 
+// NVIDIA's compiler derives guarded addresses from one shared base, even where that base's index wrapped
+// below zero. It cannot see through the assembly.
+inline constexpr hook guarded_index_hooks[] = {
+    {"guarded", only(type::index), R"(vx_inline $T $F($T i) {
+#if $b == 32 && (defined(__NVPTX__) || defined(__NV_CL_C_VERSION))
+    __asm__("mov.u32 %0, %0;" : "+r"(i));
+#endif
+    return i;
+})"},
+};
+
 inline constexpr shim driver_shims[] = {
+    {.name = "opaque-mirrored-index",
+     .reason = "reading backwards with a 32-bit index, as a real FFT does, reaches outside the buffer",
+     .applies = is_nvidia,
+     .hooks = guarded_index_hooks},
     {.name = "loop-cap",
      .reason = "llvmpipe silently ends a work-item's loops after 65,535 trips in all",
      .applies = is_llvmpipe,

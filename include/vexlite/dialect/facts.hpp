@@ -44,5 +44,7 @@ inline bool mentions(std::string_view text, std::string_view part) {
            std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
 }
 
+inline bool is_nvidia(const device_facts& device) { return mentions(device.platform, "NVIDIA CUDA"); }
+
 }  // namespace detail
 }  // namespace vexlite

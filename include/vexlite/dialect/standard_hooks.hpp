@@ -38,6 +38,8 @@ inline constexpr hook memory_hooks[] = {
      "vx_inline $T $F($T x) { return ($T)(vx_reverse_$r(x.lo), vx_reverse_$r(x.hi)); }"},
     {"positions", only(type::index), "#define $F(i) (i)",
      "#define $F(i) (($T)(i) + vx_lanes_$S(vx_lane_number))"},
+    // An index that would be negative if the condition before it had not held.
+    {"guarded", only(type::index), "#define $F(i) (i)"},
     {"lane_number", untyped, "#define $F(lane) ((vx_index)0x##lane)"},
 
     // Memory interleaves real and imaginary parts; a pack keeps them apart.

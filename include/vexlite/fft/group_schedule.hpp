@@ -173,7 +173,7 @@ inline std::size_t choose_items(const group_schedule& schedule, std::uint64_t le
     constexpr std::uint64_t warp = 32;
     std::uint64_t widest = 1;
     for (const group_stage& stage : schedule.stages) widest = std::max<std::uint64_t>(widest, stage.radix);
-    const std::uint64_t butterflies = schedule.lines * length / widest;
+    const std::uint64_t butterflies = (schedule.lines * length + widest - 1) / widest;
     for (std::uint64_t turns = std::max<std::uint64_t>(budget.item_points / widest, 1);; ++turns) {
         const std::uint64_t items = (butterflies + turns - 1) / turns;
         if (items <= budget.max_items)

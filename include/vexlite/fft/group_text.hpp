@@ -89,9 +89,10 @@ $body    }
         const std::string written =
             concat("exchange[l * ", layout.pitch, " + j / ", from.done, " * ", layout.block + layout.padding,
                    " + j % ", from.done, " + q * ", from.done, "]");
-        const std::string position = to.untangles ? concat("(q == 0 || j == 0 ? j : ", pass_.length, " - j)")
-                                                  : concat("j + j / ", layout.block, " * ", layout.padding,
-                                                           " + q * ", layout.slot(to.butterflies));
+        const std::string position =
+            to.untangles ? concat("(q == 0 || j == 0 ? j : vx_guarded_index(", pass_.length, " - j))")
+                         : concat("j + j / ", layout.block, " * ", layout.padding, " + q * ",
+                                  layout.slot(to.butterflies));
         const std::string read = concat("exchange[l * ", layout.pitch, " + ", position, "]");
         for (const std::string_view part : schedule_.exchanges_parts
                                                ? std::vector<std::string_view>{".lo", ".hi"}
@@ -146,11 +147,12 @@ $call)",
     }
 
     std::string untangled_stores() const {
-        return substitute(R"(        b[0] = LEAVE(b[0], j);
-        b[1] = LEAVE(b[1], j == 0 ? 0 : $length - j);
+        return substitute(R"(        const vx_index mirror = vx_guarded_index($length - j);
+        b[0] = LEAVE(b[0], j);
+        b[1] = LEAVE(b[1], j == 0 ? 0 : mirror);
         untangle(ARGUMENTS, j, b);
         store(ARGUMENTS, first_line + l, j, b[0]);
-        if (2 * j != $length) store(ARGUMENTS, first_line + l, $length - j, b[1]);
+        if (2 * j != $length) store(ARGUMENTS, first_line + l, mirror, b[1]);
 )",
                           {{"length", pass_.length}});
     }

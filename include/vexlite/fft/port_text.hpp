@@ -163,12 +163,13 @@ private:
                  {"neighbour",
                   loads_.direction == pack_direction::along_line ? "line, j + k" : "line + k, j"},
                  {"own", read("p", true)},
-                 {"mirror", read(concat(last, " - (VX_WIDTH - 1) - p"), true)}});
+                 {"mirror", read(concat("vx_guarded_index(", last, " - (VX_WIDTH - 1) - p)"), true)}});
         } else {
             add("    const vx_$C root = real_root(ARGUMENTS, p);\n    vx_$C a = $own;\n    vx_$C b = "
                 "vx_conj_$C($mirror);\n",
                 {{"own", read(tangles ? "p" : concat("p == ", last, " ? 0 : p"), false)},
-                 {"mirror", read(concat(tangles ? "" : "p == 0 ? 0 : ", last, " - p"), false)}});
+                 {"mirror",
+                  read(concat(tangles ? "" : "p == 0 ? 0 : ", "vx_guarded_index(", last, " - p)"), false)}});
             // As in NumPy, the imaginary parts of the first and last values are ignored.
             if (tangles) add("    if (p == 0) a.hi = b.hi = vx_zero_$R;\n");
         }
@@ -183,7 +184,8 @@ private:
         const std::uint64_t length = pass_.in.real_length;
         switch (pass_.in.form) {
             case port_form::real: return concat("(vx_$C$n)(", read("p", is_pack()), ", vx_zero_$R$n)");
-            case port_form::half: return read(concat("2 * p > ", length, " ? ", length, " - p : p"), false);
+            case port_form::half:
+                return read(concat("2 * p > ", length, " ? vx_guarded_index(", length, " - p) : p"), false);
             case port_form::pairs:
                 if (is_pack()) {
                     return concat("vx_split_${C}n((vx_${C}n)(", read("2 * p", true), ", ",

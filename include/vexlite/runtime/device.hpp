@@ -29,8 +29,6 @@ inline std::string device_text(cl_device_id id, cl_device_info what) {
     });
 }
 
-inline bool is_nvidia(const device_facts& facts) { return mentions(facts.platform, "NVIDIA CUDA"); }
-
 inline device_facts query_facts(cl_device_id id) {
     device_facts facts;
     facts.name = device_text(id, CL_DEVICE_NAME);
