@@ -53,7 +53,7 @@ private:
     dup2(noise, STDOUT_FILENO);
     dup2(noise, STDERR_FILENO);
     // A test framework's handlers would carry on with the parent's work.
-    for (const int fatal : {SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL}) std::signal(fatal, SIG_DFL);
+    for (const int fatal : {SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGALRM}) std::signal(fatal, SIG_DFL);
     const rlimit no_core = {0, 0};
     setrlimit(RLIMIT_CORE, &no_core);
 
@@ -100,7 +100,11 @@ child_result run_in_child(const std::function<std::string()>& work, std::chrono:
     channel answer, noise;
     std::fflush(nullptr);
     const pid_t child = checked(fork(), "fork");
-    if (child == 0) be_the_child(work, answer.writer(), noise.writer());
+    if (child == 0) {
+        // Ends a hung child even if its parent has been killed.
+        alarm(static_cast<unsigned>(limit.count()) + 60);
+        be_the_child(work, answer.writer(), noise.writer());
+    }
     answer.close_writer();
     noise.close_writer();
 

@@ -1,6 +1,7 @@
 // Each shim's control: on the real driver its probes fail with the shim off, and pass with it on.
 
 #include <algorithm>
+#include <chrono>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,8 @@ struct control {
     std::string_view driver;
     std::string_view shim;
     std::string_view probes;
+    /// How long to wait with the shim off.
+    std::chrono::seconds patience{300};
 };
 
 constexpr control controls[] = {
@@ -24,6 +27,7 @@ constexpr control controls[] = {
     {"clover", "builtin-popcount", "popcount.uint"},
     {"clover", "mesa-special-functions", "tgamma.double"},
     {"clover", "mesa-widening", "widening"},
+    {"rusticl", "mesa-late-inlining", "fft.double", std::chrono::seconds(15)},
     {"rusticl", "mesa-widening", "widening"},
     {"rusticl", "mesa-special-functions", "rootn.float"},
     {"rusticl", "mesa-signed-zeros", "sign.float,nextafter.float,fma.float"},
@@ -42,7 +46,8 @@ void run_controls(std::string_view driver) {
         BOOST_TEST_INFO_SCOPE(each.shim);
         BOOST_TEST_REQUIRE(std::ranges::count(numerics::device().shims, each.shim) == 1);
         const std::vector<check::probe> probes = numerics::named(std::string(each.probes));
-        for (const numerics::probed& result : numerics::run("-" + std::string(each.shim), probes)) {
+        for (const numerics::probed& result :
+             numerics::run("-" + std::string(each.shim), probes, each.patience)) {
             BOOST_TEST(result.seen.is_fault(), result.subject.name() << " does not need the shim");
         }
         for (const numerics::probed& result : numerics::run("", probes)) {

@@ -2,6 +2,7 @@
 
 // These tests reach the device only through child processes, as `devlist --check` does.
 
+#include <chrono>
 #include <cstddef>
 #include <string>
 #include <vector>
@@ -22,9 +23,11 @@ inline const check::device_summary& device() {
     return first;
 }
 
-inline std::vector<probed> run(const std::string& shims, const std::vector<check::probe>& probes) {
+inline std::vector<probed> run(const std::string& shims, const std::vector<check::probe>& probes,
+                               std::chrono::seconds patience = std::chrono::seconds(300)) {
     BOOST_TEST_REQUIRE(!probes.empty());
-    const std::vector<check::outcome> outcomes = check::sweep(device(), shims, probes, {.batch = 32});
+    const std::vector<check::outcome> outcomes =
+        check::sweep(device(), shims, probes, {.batch = 32, .time_limit = patience});
     std::vector<probed> results;
     results.reserve(probes.size());
     for (std::size_t k = 0; k < probes.size(); ++k) results.push_back({probes[k], outcomes.at(k)});

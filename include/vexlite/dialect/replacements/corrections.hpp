@@ -34,6 +34,9 @@ inline constexpr hook half_turn_zeros[] = {
     {"atanpi", floats, "$H { return copysign(atanpi(x), x); }"},
 };
 
+/// Mesa inlines every function in the end, after a step whose time grows with the square of the code.
+inline constexpr hook late_inlining[] = {{"inline", untyped, "#define $F"}};
+
 /// Hides the widening from the optimiser, which would narrow a later comparison wrongly.
 inline constexpr hook widening_by_halves[] = {
     scalar_hook("to_long", only(type::i32), "$H { return as_long((int2)(x, x >> 31)); }"),
