@@ -6,12 +6,12 @@
 #include <concepts>
 #include <cstddef>
 #include <memory>
+#include <type_traits>
 #include <utility>
 
-#include <vexlite/codegen/butterfly.hpp>
 #include <vexlite/expr/expression.hpp>
 #include <vexlite/fft/options.hpp>
-#include <vexlite/fft/runner.hpp>
+#include <vexlite/fft/request.hpp>
 #include <vexlite/vector.hpp>
 
 namespace vexlite {
@@ -37,11 +37,9 @@ using transformed = node_expression<transform_tag<Kind>, E, transform_setting>;
 
 template <transform_kind Kind, device_value E>
 transformed<Kind, E> make_transform(const E& e, const fft_options& options) {
-    // Depending on E keeps programs without a transform from generating the butterflies.
-    const butterfly_texts& butterflies =
-        all_butterflies<std::make_index_sequence<sizeof(E) * 0 + radices.size()>>;
-    return make_node<transform_tag<Kind>>(
-        e, transform_setting{std::make_shared<fft_request>(Kind, options, butterflies)});
+    // Depending on E puts off the instantiation until a program has a transform.
+    using request = std::conditional_t<device_value<E>, fft_request<>, void>;
+    return make_node<transform_tag<Kind>>(e, transform_setting{std::make_shared<request>(Kind, options)});
 }
 
 }  // namespace detail

@@ -59,6 +59,9 @@ public:
         return vector_slice(detail::narrow(elements_, start, stop, step));
     }
 
+    /// Exchanges the elements. `std::swap` would not: its temporary names the same ones.
+    friend void swap(vector_slice a, vector_slice b) { detail::assign(std::tie(a, b), b, a); }
+
     // For the library's own layers.
     terminal_type terminal() const { return elements_; }
     void bind_target(detail::argument& to) { elements_.bind(to); }

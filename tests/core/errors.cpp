@@ -95,4 +95,14 @@ BOOST_AUTO_TEST_CASE(a_failed_command_never_gives_stale_data) {
     BOOST_TEST(holds(x, {8, 10}));
 }
 
+BOOST_AUTO_TEST_CASE(a_scalar_that_an_integer_builtin_would_wrap_is_refused) {
+    vx::vector<std::int8_t> x(ctx, {10, -10});
+    for (const int wrong : {128, -129}) {
+        BOOST_TEST(
+            throws<vx::argument_error>([&] { x = vx::add_sat(x, wrong); }, {"add_sat", "does not fit"}));
+    }
+    x = vx::add_sat(x, -128);
+    BOOST_TEST(holds(x, std::vector<std::int8_t>{-118, -128}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -125,4 +125,10 @@ BOOST_AUTO_TEST_CASE(an_index_out_of_range_is_reported_at_the_next_synchronisati
     BOOST_TEST(throws<vx::size_error>([&] { vx::vector(vx::gather(vx::vector<int>(ctx), x)); }, {"empty"}));
 }
 
+BOOST_AUTO_TEST_CASE(swapping_slices_exchanges_their_elements) {
+    vx::vector<int> x(ctx, {1, 2, 3, 4});
+    swap(x.slice(0, 2), x.slice(2, 4));
+    BOOST_TEST(holds(x, std::vector{3, 4, 1, 2}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -144,6 +144,20 @@ BOOST_AUTO_TEST_CASE(bad_geometry_is_named_and_changes_nothing) {
     BOOST_CHECK_THROW(vx::sum(vx::fft(vx::tile(a, 1 << 30))), vx::size_error);
 }
 
+BOOST_AUTO_TEST_CASE(a_single_row_keeps_its_padding) {
+    const vx::fft_options padded = {.shape = {1, n}, .axes = {1}, .output_strides = {n + 2, 1}};
+    const vx::vector<complex> row = vx::fft(a.slice(0, n), padded);
+    BOOST_TEST(agrees(row, reference(kind::fft, padded, host_a, n + 2), tolerance));
+}
+
+BOOST_AUTO_TEST_CASE(statements_share_the_tables_of_a_plan) {
+    y = vx::fft(a, lines);
+    const std::uint64_t allocations = ctx.stats().allocations;
+    y = vx::fft(a - b, lines);
+    BOOST_TEST(ctx.stats().allocations == allocations);
+    BOOST_TEST(agrees(y, reference(kind::fft, lines, combined(host_a, host_b, std::minus<>())), tolerance));
+}
+
 BOOST_AUTO_TEST_CASE(an_empty_batch_is_an_empty_result) {
     BOOST_TEST(vx::vector(vx::fft(vx::vector<complex>(ctx), rows(0, n))).empty());
 }

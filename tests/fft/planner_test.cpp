@@ -125,7 +125,7 @@ BOOST_AUTO_TEST_CASE(the_cache_forgets_the_oldest_plans) {
     int made = 0;
     const auto use = [&](std::uint64_t key) {
         cache.find({key}, [&] { return ++made, pass_chain{}; });
-        cache.trim(1);
+        cache.trim(1, 0);
     };
     for (std::uint64_t key = 1; key <= 200; ++key) {
         use(key);

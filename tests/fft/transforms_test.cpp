@@ -98,6 +98,7 @@ BOOST_AUTO_TEST_CASE(powers_of_two) {
 BOOST_AUTO_TEST_CASE(the_shortest_real_transforms) {
     for (const kind which : {kind::rfft, kind::irfft}) {
         for (const std::size_t n : {1, 2}) check<float>(support::shared_context(), which, {.shape = {n}});
+        check<float>(support::shared_context(), which, {.shape = {2, 9}, .axes = {0}});
     }
 }
 

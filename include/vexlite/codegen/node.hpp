@@ -55,6 +55,8 @@ struct node {
     /// The type in the name of its hook, or that a reduction accumulates.
     type works_on = type::invalid;
     reducer folds = reducer::sum;
+    /// Whether its host operands must fit its type, rather than wrap around.
+    bool needs_exact_scalars = false;
     int arity = 0;
     /// Where its subtree starts.
     int first = 0;

@@ -181,6 +181,7 @@ constexpr typed_node type_operation(const operation& op, operand_types operands)
     const bool is_infix = working <= type::f32 && (op.name != "divide" || working == type::f32);
     typed.value = {.result = result_type(op.typing, working),
                    .works_on = working,
+                   .needs_exact_scalars = op.typing >= rule::integer && op.typing <= rule::upsample,
                    .name = op.name,
                    .infix = is_infix ? op.infix : ""};
     for (int which = 0; which < op.arity; ++which)

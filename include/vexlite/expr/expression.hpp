@@ -9,7 +9,13 @@
 #include <utility>
 
 #include <boost/core/ref.hpp>
-#include <boost/proto/core.hpp>
+#include <boost/proto/domain.hpp>
+#include <boost/proto/extends.hpp>
+#include <boost/proto/generate.hpp>
+#include <boost/proto/make_expr.hpp>
+#include <boost/proto/matches.hpp>
+#include <boost/proto/operators.hpp>
+#include <boost/proto/traits.hpp>
 #include <boost/proto/transform/arg.hpp>
 
 #include <vexlite/codegen/typing.hpp>

@@ -123,7 +123,7 @@ inline extents checked_strides(const std::vector<std::size_t>& given, const exte
                                 " axes of ", describe(shape)));
     }
     for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-        if (shape[axis] > 1 && strides[axis] > max_elements / shape[axis]) {
+        if (strides[axis] > max_elements / std::max<std::uint64_t>(shape[axis], 1)) {
             throw size_error(concat("vexlite: the FFT's ", name, " ", describe(strides),
                                     " reach beyond the limit of ", max_elements,
                                     " elements; strides cannot be negative"));
@@ -148,7 +148,9 @@ inline std::uint64_t checked_input_size(const fft_options& options, const extent
 inline std::uint64_t checked_output_size(const extents& shape, const extents& strides) {
     if (product_of(shape) == 0) return 0;
     std::vector<std::pair<std::uint64_t, std::uint64_t>> axes;
+    std::uint64_t size = 1;
     for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        size = std::max(size, strides[axis] * shape[axis]);
         if (shape[axis] > 1) axes.emplace_back(strides[axis], shape[axis]);
     }
     std::sort(axes.begin(), axes.end());
@@ -156,12 +158,12 @@ inline std::uint64_t checked_output_size(const extents& shape, const extents& st
     for (const auto& [stride, length] : axes) {
         if (stride < covered) {
             throw size_error(concat("vexlite: the FFT's output_strides ", describe(strides),
-                                    " overlap for the shape ", describe(shape), ": the stride ", stride,
-                                    " must be at least ", covered));
+                                    " overlap or interleave for the shape ", describe(shape), ": the stride ",
+                                    stride, " must be at least ", covered));
         }
         covered += (length - 1) * stride;
     }
-    return axes.empty() ? 1 : axes.back().first * axes.back().second;
+    return size;
 }
 
 /// `input_size` may be `unsized`.

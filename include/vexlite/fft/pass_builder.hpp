@@ -84,11 +84,13 @@ inline pass_program write_pass(const context_state& home, pass_text text, std::s
 }
 
 inline built_pass build_pass(bound_statement& statement, const fft_pass& pass, const pass_binding& binding,
-                             const butterfly_texts& butterflies, bool long_indices, std::size_t group_limit) {
+                             const butterfly_texts& butterflies, bool long_indices, std::size_t group_limit,
+                             pass_buffers& buffers) {
     context_state& home = statement.home;
     check_buildable(statement);
+    const bool has_tables = buffers.group_limit == group_limit;
     const pass_program program =
-        write_pass(home, {pass, binding, butterflies, pass_tables(binding.element)}, group_limit);
+        write_pass(home, {pass, binding, butterflies, pass_tables(binding.element, has_tables)}, group_limit);
     const bool inputs_aligned =
         program.loads_aligned && (!pass.has_expression_between || program.stores_aligned);
     trace_alignment(statement, widest_fft_pack, program.stores_aligned, inputs_aligned);
@@ -102,12 +104,13 @@ inline built_pass build_pass(bound_statement& statement, const fft_pass& pass, c
     const auto upload = [&](const void* data, std::size_t count, std::size_t bytes) {
         return count == 0 ? home.commands.unused_buffer() : home.memory.allocate(count, bytes, data);
     };
-    return {built_kernel(built, "transform", home.device.handle().id()),
-            upload(tables.data(), tables.size(), bytes_of(binding.element)),
-            upload(tables.indices().data(), tables.indices().size(), sizeof(std::uint32_t)),
-            program.group_size,
-            program.groups,
-            tables.size() * bytes_of(binding.element)};
+    if (!has_tables) {
+        buffers = {group_limit, upload(tables.data(), tables.size(), bytes_of(binding.element)),
+                   upload(tables.indices().data(), tables.indices().size(), sizeof(std::uint32_t)),
+                   tables.size() * bytes_of(binding.element)};
+    }
+    return {built_kernel(built, "transform", home.device.handle().id()), buffers, program.group_size,
+            program.groups};
 }
 
 }  // namespace vexlite::detail

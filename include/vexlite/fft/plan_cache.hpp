@@ -16,19 +16,27 @@
 
 namespace vexlite::detail {
 
+/// The tables of a pass. They depend on its schedule, but not on the statement.
+struct pass_buffers {
+    /// The largest group that the schedule was allowed; 0 until there are tables.
+    std::size_t group_limit = 0;
+    numbered_buffer table = {};
+    numbered_buffer indices = {};
+    std::uint64_t bytes = 0;
+};
+
 struct built_pass {
     built_kernel kernel;
-    numbered_buffer table;
-    numbered_buffer indices;
+    pass_buffers buffers;
     std::size_t group_size;
     std::uint64_t groups;
-    std::uint64_t table_bytes;
 };
 
 /// A chain of passes for one geometry.
 struct cached_plan {
     extents key;
     pass_chain chain;
+    std::vector<pass_buffers> buffers = std::vector<pass_buffers>(chain.passes.size());
     /// For each statement and pattern of operands that used it.
     std::list<std::pair<extents, std::vector<std::optional<built_pass>>>> builds = {};
 };
@@ -37,8 +45,6 @@ class plan_cache : public context_extension {
 public:
     static constexpr std::size_t max_plans = 64;
     static constexpr std::size_t max_builds_per_plan = 32;
-    static constexpr std::uint64_t max_table_bytes = std::uint64_t{256} << 20;
-
     static plan_cache& of(context_state& home) {
         if (home.transforms == nullptr) home.transforms = std::make_unique<plan_cache>();
         return static_cast<plan_cache&>(*home.transforms);
@@ -68,15 +74,16 @@ public:
     }
 
     /// Drops the plans that were used longest ago, but never the last statement's `recent` ones.
-    void trim(std::size_t recent) {
-        std::size_t count = 0;
-        std::uint64_t bytes = 0;
+    void trim(std::size_t recent, std::uint64_t max_table_bytes) {
+        std::size_t kept = 0;
+        std::uint64_t kept_bytes = 0;
         plans_.remove_if([&](const cached_plan& plan) {
-            for (const auto& [key, passes] : plan.builds) {
-                for (const auto& pass : passes) bytes += pass ? pass->table_bytes : 0;
-            }
-            ++count;
-            return count > recent && (count > max_plans || bytes > max_table_bytes);
+            std::uint64_t bytes = 0;
+            for (const pass_buffers& each : plan.buffers) bytes += each.bytes;
+            if (kept >= recent && (kept >= max_plans || kept_bytes + bytes > max_table_bytes)) return true;
+            ++kept;
+            kept_bytes += bytes;
+            return false;
         });
     }
 

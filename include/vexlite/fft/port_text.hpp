@@ -38,7 +38,8 @@ inline bool packs_are_aligned(const fft_pass& pass, const port& end, pack_direct
     if (end.form == port_form::tangled || end.form == port_form::untangled) return false;
     const bool is_across = direction == pack_direction::across_lines;
     const std::uint64_t per_position = end.form == port_form::pairs ? 2 : 1;
-    std::uint64_t strides = is_across && pass.length > 1 ? end.step * end.axis_stride * per_position : 0;
+    std::uint64_t strides =
+        is_across && pass.output_count() > 1 ? end.step * end.axis_stride * per_position : 0;
     for (std::size_t d = is_across ? 1 : 0; d < pass.dimensions.size(); ++d) {
         const line_dimension& each = pass.dimensions[d];
         strides |= pass.stride_of(each, end) * (each.is_on_axis ? per_position : 1);

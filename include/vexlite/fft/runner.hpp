@@ -1,10 +1,6 @@
 #pragma once
 
-// Running a statement that has transforms in it.
-//
-// A transform's input expression is evaluated in its first load. The statement's last transform evaluates
-// the statement in its last store; every other one leaves its result in scratch, unless it shares its one
-// pass with the transform that uses it.
+// Running the passes of one transform: where its buffers lie, and which builds it needs.
 
 #include <algorithm>
 #include <cstddef>
@@ -144,7 +140,7 @@ private:
         const auto build = [&](std::size_t p, std::size_t group_limit) {
             const fft_pass& pass = chain_.passes[p];
             builds[p] = build_pass(statement_, pass, bind(pass, works_in_output), butterflies_, long_indices,
-                                   group_limit);
+                                   group_limit, job_.plan->buffers[p]);
         };
         // All are built before any runs, so that a refused build leaves the targets untouched.
         for (std::size_t p = 0; p < builds.size(); ++p) {
@@ -164,9 +160,9 @@ private:
 
     bool try_launch(built_pass& pass, const numbered_buffer& source, const numbered_buffer& sink,
                     bool long_indices) {
+        const pass_buffers& tables = pass.buffers;
         pass.kernel.rewind();
-        for (const numbered_buffer* buffer :
-             {&std::as_const(pass).table, &std::as_const(pass).indices, &source, &sink}) {
+        for (const numbered_buffer* buffer : {&tables.table, &tables.indices, &source, &sink}) {
             pass.kernel.add(*buffer);
         }
         set_operands(pass.kernel, statement_, long_indices);
@@ -181,92 +177,6 @@ private:
     type element_;
     bool stores_targets_ = false;
     const numbered_buffer* output_ = nullptr;
-};
-
-/// A transform as an expression holds it.
-class fft_request final : public transform_request {
-public:
-    fft_request(transform_kind kind, fft_options options, const butterfly_texts& butterflies)
-        : kind_(kind), options_(std::move(options)), butterflies_(butterflies) {}
-
-    std::pair<std::uint64_t, std::uint64_t> sizes(std::uint64_t given) const override {
-        const fft_geometry geometry = make_geometry(kind_, options_, given);
-        return {geometry.input_size, geometry.output_size};
-    }
-
-    void run(bound_statement& statement) const override {
-        const std::vector<transform_job> jobs = plan_jobs(statement);
-        const int fused = fusable_transform(statement.nodes, main_frame);
-        const transform_job* last = nullptr;
-        for (auto job = jobs.rbegin(); job != jobs.rend(); ++job) {
-            if (job->node == fused && !job->has_gaps) {
-                last = &*job;
-            } else {
-                transform_runner(statement, *job, butterflies_).run_into_scratch();
-            }
-        }
-        last == nullptr ? statement_launcher(statement).run()
-                        : transform_runner(statement, *last, butterflies_).run_into_targets();
-        plan_cache::of(statement.home).trim(2 * jobs.size());
-    }
-
-private:
-    static fft_geometry geometry_of(const bound_statement& statement, int k) {
-        const argument& own = statement.arguments[k];
-        const auto& request = static_cast<const fft_request&>(*own.transform);
-        return make_geometry(request.kind_, request.options_, own.extent);
-    }
-
-    static void append_key(extents& key, const fft_geometry& geometry) {
-        key.insert(key.end(),
-                   {static_cast<std::uint64_t>(geometry.kind), static_cast<std::uint64_t>(geometry.norm),
-                    geometry.shape.size(), geometry.axes.size()});
-        key.insert(key.end(), geometry.axes.begin(), geometry.axes.end());
-        for (const extents* list : {&geometry.shape, &geometry.input_strides, &geometry.output_strides}) {
-            key.insert(key.end(), list->begin(), list->end());
-        }
-    }
-
-    /// Outer transforms come before those in their inputs.
-    static std::vector<transform_job> plan_jobs(bound_statement& statement) {
-        plan_cache& cache = plan_cache::of(statement.home);
-        std::vector<transform_job> jobs;
-        for (int k = length_of(statement.nodes) - 1; k >= 0; --k) {
-            const auto takes_k = [k](const transform_job& job) { return job.first_node == k; };
-            if (statement.nodes[k].kind != node_kind::transform ||
-                std::any_of(jobs.begin(), jobs.end(), takes_k))
-                continue;
-            const type element = statement.nodes[k].works_on;
-            const fft_limits limits = limits_of(statement.home, element);
-            const fft_geometry geometry = geometry_of(statement, k);
-            // Planning takes time and memory that grow with the length, so it waits for this check.
-            statement.home.memory.check_fits(geometry.output_size, bytes_of(statement.nodes[k].result));
-            const bool is_empty = geometry.output_size == 0;
-            extents key = {static_cast<std::uint64_t>(element)};
-            append_key(key, geometry);
-
-            const int inner = fusable_transform(statement.nodes, k);
-            if (inner >= 0 && statement.nodes[inner].works_on == element && !is_empty) {
-                const fft_geometry before = geometry_of(statement, inner);
-                extents both_key = key;
-                append_key(both_key, before);
-                cached_plan& both = cache.find(
-                    both_key, [&] { return plan_both(before, geometry, limits).value_or(pass_chain{}); });
-                if (!both.chain.passes.empty()) {
-                    jobs.push_back({k, inner, &both, false});
-                    continue;
-                }
-            }
-            cached_plan& plan =
-                cache.find(key, [&] { return is_empty ? pass_chain{} : plan_passes(geometry, limits); });
-            jobs.push_back({k, k, &plan, geometry.has_gaps});
-        }
-        return jobs;
-    }
-
-    transform_kind kind_;
-    fft_options options_;
-    const butterfly_texts& butterflies_;
 };
 
 }  // namespace vexlite::detail

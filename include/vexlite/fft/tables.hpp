@@ -6,6 +6,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include <vexlite/codegen/types.hpp>
@@ -60,9 +61,10 @@ void host_transform(const std::complex<Real>* in, std::complex<Real>* out, std::
 /// The complex table and the table of indices of one pass. Each `add` returns where its entries start.
 class pass_tables {
 public:
-    explicit pass_tables(type element) : element_(element) {}
+    /// Tables that are on the device already are only counted.
+    pass_tables(type element, bool counts_only) : element_(element), counts_only_(counts_only) {}
 
-    std::size_t size() const { return element_ == type::c32 ? floats_.size() : doubles_.size(); }
+    std::size_t size() const { return size_; }
     const void* data() const {
         return element_ == type::c32 ? static_cast<const void*>(floats_.data()) : doubles_.data();
     }
@@ -72,9 +74,8 @@ public:
 
     /// exp(-2 pi i k step / n) for k below `count`.
     std::size_t add_roots(std::uint64_t count, std::uint64_t step, std::uint64_t n) {
-        const std::size_t start = size();
-        for (std::uint64_t k = 0; k < count; ++k) push(complex_root<double>(k * step, n));
-        return start;
+        for (std::uint64_t k = 0; k < count && !counts_only_; ++k) push(complex_root<double>(k * step, n));
+        return std::exchange(size_, size_ + count);
     }
 
     /// Rows 1 to `rows` - 1, of which row q is `add_roots(count, q * step, n)`.
@@ -85,16 +86,15 @@ public:
     }
 
     std::size_t add_chirp(std::uint64_t n) {
-        const std::size_t start = size();
-        for (std::uint64_t k = 0; k < n; ++k) push(chirp_value<double>(k, n));
-        return start;
+        for (std::uint64_t k = 0; k < n && !counts_only_; ++k) push(chirp_value<double>(k, n));
+        return std::exchange(size_, size_ + n);
     }
 
     /// The spectrum of Bluestein's filter for `n` points, divided by its length.
     std::size_t add_filter(std::uint64_t n, std::uint64_t padded) {
-        const std::size_t start = size();
-        element_ == type::c32 ? push_filter<double>(n, padded) : push_filter<long double>(n, padded);
-        return start;
+        if (!counts_only_)
+            element_ == type::c32 ? push_filter<double>(n, padded) : push_filter<long double>(n, padded);
+        return std::exchange(size_, size_ + padded);
     }
 
 private:
@@ -122,6 +122,8 @@ private:
     }
 
     type element_;
+    bool counts_only_;
+    std::size_t size_ = 0;
     std::vector<std::complex<float>> floats_;
     std::vector<std::complex<double>> doubles_;
     std::vector<std::uint32_t> indices_;

@@ -103,6 +103,7 @@ private:
     /// Enough groups to fill the device, within the bounds on a work-item's trips.
     grid spread(std::uint64_t packs_per_trip, std::uint64_t packs) const {
         const std::uint64_t all_trips = std::max<std::uint64_t>(divide_up(packs, packs_per_trip), 1);
+        if (loop_.max_trips == 1) return {1, all_trips};
         const std::uint64_t wanted_groups = loop_.groups_per_unit * home_.device.facts().compute_units;
         std::uint64_t trips = std::max<std::uint64_t>(divide_up(all_trips, wanted_groups), loop_.min_trips);
         trips = std::min<std::uint64_t>({trips, loop_.max_trips, max_trips_});
