@@ -28,7 +28,7 @@ constexpr control controls[] = {
     {"clover", "mesa-special-functions", "tgamma.double"},
     {"clover", "mesa-widening", "widening"},
     {"rusticl", "mesa-late-inlining", "fft.double", std::chrono::seconds(15)},
-    {"rusticl", "mesa-widening", "widening"},
+    {"rusticl", "mesa-widening", "widening,where.*longn"},
     {"rusticl", "mesa-special-functions", "rootn.float"},
     {"rusticl", "mesa-signed-zeros", "sign.float,nextafter.float,fma.float"},
     {"rusticl", "wrapping-mad-sat", "mad_sat.long"},

@@ -40,6 +40,9 @@ inline constexpr hook late_inlining[] = {{"inline", untyped, "#define $F"}};
 /// Hides the widening from the optimiser, which would narrow a later comparison wrongly.
 inline constexpr hook widening_by_halves[] = {
     scalar_hook("to_long", only(type::i32), "$H { return as_long((int2)(x, x >> 31)); }"),
+    // A pack's condition is widened, and then tested for its sign.
+    scalar_hook("where", only(type::i64) | only(type::u64) | only(type::index) | only(type::f64),
+                "$H { return x ? y : z; }"),
 };
 
 }  // namespace vexlite::detail
