@@ -147,7 +147,8 @@ peer bare_enqueue_peer() {
 }
 
 peer device_copy_peer() {
-    return {names::device_copy, [](const problem& task) { return task.op == operation::copy; }, device_copy};
+    return {names::device_copy, [](const problem& task) { return task.op == operation::copy; },
+            copy_contender};
 }
 
 }  // namespace compare
