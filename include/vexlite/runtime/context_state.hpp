@@ -2,6 +2,7 @@
 
 // Everything that the handles of one context share.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -10,6 +11,7 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 #include <vexlite/codegen/node.hpp>
 #include <vexlite/runtime/allocator.hpp>
@@ -27,7 +29,24 @@ struct statement_build {
     std::unique_ptr<built_kernel> combine;
 };
 
+/// A launch that needed no scratch, with all that its analysis depended on.
+struct remembered_launch {
+    struct operand {
+        /// The buffer's number, then start, step, size and extent.
+        std::array<std::uint64_t, 5> identity;
+        int pointer;
+    };
+
+    std::vector<operand> operands;
+    built_kernel* kernel = nullptr;
+    std::uint64_t trips = 0;
+    std::uint64_t groups = 0;
+    std::size_t group_size = 0;
+    bool long_indices = false;
+};
+
 struct statement_builds {
+    remembered_launch last;
     /// By the bytes of what the prelude depends on.
     std::map<std::string, statement_build> variants;
     /// Lowered each time the driver refuses a launch.

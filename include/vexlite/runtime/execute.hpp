@@ -50,6 +50,7 @@ inline void plan_and_launch(bound_statement& statement) {
 }
 
 inline void run_kernels(bound_statement& statement) {
+    if (try_relaunch(statement)) return;
     trace_orders(statement);
     protect_operands(statement);
     for (;;) {

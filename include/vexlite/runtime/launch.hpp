@@ -3,6 +3,7 @@
 // Shaping, building and launching a statement's own kernels.
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -23,6 +24,33 @@ constexpr std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a 
         concat("vexlite: ", home.device.name(),
                " refuses to launch a kernel even in groups of 1. An earlier command may have "
                "failed, or the statement is too large: split it, or use a new context"));
+}
+
+inline std::array<std::uint64_t, 5> identity_of(const argument& operand) {
+    return {operand.memory == nullptr ? 0 : operand.memory->buffer.number, operand.start, operand.step,
+            operand.size, operand.extent};
+}
+
+inline void begin_arguments(built_kernel& kernel, std::uint64_t count, std::uint64_t trips,
+                            std::uint64_t groups, bool long_indices) {
+    kernel.rewind();
+    kernel.add_index(count, long_indices);
+    kernel.add_uint(trips);
+    kernel.add_index(groups, long_indices);
+}
+
+/// Repeats the statement's last launch if it is on the same elements. For short vectors, working out
+/// overlaps and alignment again would cost a tenth of the launch.
+inline bool try_relaunch(bound_statement& statement) {
+    const remembered_launch& last = statement.home.statements[&statement.code].last;
+    if (last.kernel == nullptr) return false;
+    for (std::size_t k = 0; k < last.operands.size(); ++k) {
+        if (identity_of(statement.arguments[k]) != last.operands[k].identity) return false;
+        statement.arguments[k].pointer = last.operands[k].pointer;
+    }
+    begin_arguments(*last.kernel, statement.size, last.trips, last.groups, last.long_indices);
+    set_operands(*last.kernel, statement, last.long_indices);
+    return statement.home.commands.try_launch_groups(*last.kernel, last.groups, last.group_size);
 }
 
 class statement_launcher {
@@ -132,10 +160,7 @@ private:
     }
 
     bool try_launch(built_kernel& kernel, std::uint64_t count, const grid& shape, std::uint64_t to) {
-        kernel.rewind();
-        kernel.add_index(count, layout_.long_indices);
-        kernel.add_uint(shape.trips);
-        kernel.add_index(shape.groups, layout_.long_indices);
+        begin_arguments(kernel, count, shape.trips, shape.groups, layout_.long_indices);
         if (has_scalars_) {
             kernel.add(partials_ == nullptr ? home_.commands.unused_buffer() : *partials_);
             kernel.add_index(partials_start_, layout_.long_indices);
@@ -145,9 +170,19 @@ private:
         }
         set_operands(kernel, statement_, layout_.long_indices);
         if (!home_.commands.try_launch_groups(kernel, shape.groups, group_size())) return false;
+        if (!has_scalars_ && statement_.borrowed.empty()) remember(kernel, shape);
         partials_start_ = to;
         partial_count_ = needs_combine() ? shape.groups : 0;
         return true;
+    }
+
+    void remember(built_kernel& kernel, const grid& shape) {
+        remembered_launch& last = builds_.last;
+        last = {std::move(last.operands), &kernel, shape.trips, shape.groups, group_size(),
+                layout_.long_indices};
+        last.operands.clear();
+        for (const argument& each : statement_.arguments)
+            last.operands.push_back({identity_of(each), each.pointer});
     }
 
     bool try_evaluate() {
