@@ -2,7 +2,7 @@ if(NOT TARGET driver_check)
     add_subdirectory(${PROJECT_SOURCE_DIR}/examples/check check)
 endif()
 
-# Each case needs its own driver. Run shim_controls/intel by hand, where Intel's CPU runtime is installed.
+# Each case needs its own driver. Run shim_controls/intel and /nvidia by hand, where those are installed.
 vexlite_test(probes_test SOURCES accuracy.cpp checker.cpp controls.cpp LIBRARIES driver_check NO_REGISTER)
 set_target_properties(probes_test PROPERTIES UNITY_BUILD ON)
 vexlite_register_test(numerics_checker probes_test DRIVER pocl ARGUMENTS --run_test=checker)

@@ -36,6 +36,8 @@ constexpr control controls[] = {
     {"pocl", "half-turn-zeros", "sinpi.doublen,cospi.doublen,tanpi.doublen,atanpi.doublen"},
     {"oclgrind", "oclgrind-builtins", "sinpi.float,cbrt.double,sign.float,isnormal.float,add_sat.long"},
     {"oclgrind", "wrapping-mad-sat", "mad_sat.long"},
+    {"nvidia", "nvidia-builtins", "sign.float,tanpi.floatn,smoothstep.double,lgamma.double"},
+    {"nvidia", "wrapping-mad-sat", "mad_sat.long"},
     {"intel", "wrapping-mad-sat", "mad_sat.uint,mad_sat.intn,mad_sat.long"},
     {"intel", "intel-step", "step.float,step.doublen"},
 };
@@ -77,6 +79,7 @@ BOOST_AUTO_TEST_CASE(pocl) { run_controls("pocl"); }
 BOOST_AUTO_TEST_CASE(clover) { run_controls("clover"); }
 BOOST_AUTO_TEST_CASE(rusticl) { run_controls("rusticl"); }
 BOOST_AUTO_TEST_CASE(oclgrind) { run_controls("oclgrind"); }
+BOOST_AUTO_TEST_CASE(nvidia) { run_controls("nvidia"); }
 BOOST_AUTO_TEST_CASE(intel) { run_controls("intel"); }
 
 BOOST_AUTO_TEST_SUITE_END()

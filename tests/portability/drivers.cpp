@@ -47,11 +47,16 @@ BOOST_AUTO_TEST_CASE(users_functions_reach_builtins_that_the_language_version_la
 
 BOOST_AUTO_TEST_CASE(a_syntax_error_is_reported_at_the_users_own_line) {
     const std::size_t shims = shared_context().shims().size();
-    // Oclgrind ignores #line.
-    const std::string_view line = shared_context().device().platform() == "Oclgrind" ? "" : ":2:";
-    BOOST_TEST(support::throws<vx::build_error>(
-        [] { vx::kernel(shared_context(), "kernel void k(global int* o) {\n o[0] = missing;\n}", "k"); },
-        {line, "missing"}));
+    const auto names_the_line = [](const vx::build_error& error) {
+        const std::string message = error.what();
+        const std::string_view offset = "Your line 1 is line ";
+        const int first = std::stoi(message.substr(message.find(offset) + offset.size()));
+        const auto has = [&](const std::string& part) { return message.find(part) != std::string::npos; };
+        return has("missing") && (has(":2:") || has(vx::detail::concat(":", first + 1, ":")));
+    };
+    BOOST_CHECK_EXCEPTION(
+        vx::kernel(shared_context(), "kernel void k(global int* o) {\n o[0] = missing;\n}", "k"),
+        vx::build_error, names_the_line);
     BOOST_TEST(shared_context().shims().size() == shims);
 }
 

@@ -57,11 +57,13 @@ BOOST_AUTO_TEST_CASE(finish_by_reading) {
         "x[get_global_id(0)] = s; }",
         "k", ctx.queue().get_context());
     slow.set_arg(0, x.buffer());
-    ctx.finish();
-    const compute::event launch = ctx.queue().enqueue_1d_range_kernel(slow, 0, items, 0);
-    ctx.queue().flush();
-    ctx.finish();
-    BOOST_TEST(launch.status() == CL_COMPLETE);
+    // Without the shim it is a race, which a busy host sometimes loses.
+    for (int round = 0; round < 10; ++round) {
+        const compute::event launch = ctx.queue().enqueue_1d_range_kernel(slow, 0, items, 0);
+        ctx.queue().flush();
+        ctx.finish();
+        BOOST_TEST_REQUIRE(launch.status() == CL_COMPLETE);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(no_optimiser) {
@@ -174,6 +176,14 @@ BOOST_AUTO_TEST_CASE(clang_atomics) {
                           16, {16, -16, 120, -120, 65535, 16, -15, -1, 3}));
 }
 
+/// At this length the last group reads backwards with guarded indices that would be negative.
+BOOST_AUTO_TEST_CASE(opaque_mirrored_index) {
+    // Only NVIDIA has the fault, and simulators would take long.
+    const std::size_t n = vx::detail::is_nvidia(shared_context().device().facts()) ? 23328 : 8;
+    const vx::vector<float> ones(shared_context(), n, 1.0f);
+    BOOST_TEST(std::abs(vx::vector(vx::rfft(ones)).at(0) / static_cast<float>(n) - 1.0f) < 1e-5f);
+}
+
 BOOST_AUTO_TEST_CASE(copy_loops) {
     const vx::vector<int> in(shared_context(), std::vector<int>{1, 2, 3, 4, 5, 6});
     BOOST_TEST(kernel_gives(shared_context(), R"(
@@ -282,6 +292,9 @@ BOOST_AUTO_TEST_CASE(each_case_fails_without_the_shim_that_this_driver_has_for_i
         std::string name = shim.name;
         std::replace(name.begin(), name.end(), '-', '_');
         if (cases.get(name) == boost::unit_test::INV_TEST_UNIT_ID) continue;
+        // NVIDIA's native functions of doubles have full precision as they are.
+        if (name == "native_double" && vx::detail::is_nvidia(support::shared_context().device().facts()))
+            continue;
         BOOST_TEST(!passes(name, "-" + shim.name), name << " passes without its shim");
         ++controls;
     }

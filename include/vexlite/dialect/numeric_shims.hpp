@@ -27,7 +27,7 @@ inline bool is_intel_cpu(const device_facts& device) {
 }
 
 inline bool saturates_wrongly(const device_facts& device) {
-    return is_intel_cpu(device) || is_llvmpipe(device) || is_oclgrind(device);
+    return is_intel_cpu(device) || is_llvmpipe(device) || is_oclgrind(device) || is_nvidia(device);
 }
 
 inline constexpr shim numeric_shims[] = {
@@ -85,6 +85,10 @@ inline constexpr shim numeric_shims[] = {
      .applies = is_oclgrind,
      .hooks = joined_hooks<replacing<floats, "sinpi", "cospi", "tanpi", "cbrt", "sign", "isnormal">,
                            replacing<only(type::i64), "add_sat", "sub_sat">>},
+    {.name = "nvidia-builtins",
+     .reason = "NVIDIA's double smoothstep has float precision, its lgamma is 24 ulp off, and sign(-0) is +0",
+     .applies = is_nvidia,
+     .hooks = joined_hooks<replacing<floats, "sign", "tanpi">, replacing<doubles, "smoothstep", "lgamma">>},
     {.name = "intel-step",
      .reason = "Intel's step gives 0 for a NaN, not 1",
      .applies = is_intel_cpu,
@@ -95,7 +99,7 @@ inline constexpr shim numeric_shims[] = {
      .applies = [](const device_facts& device) { return is_pocl(device) || is_llvmpipe(device); },
      .hooks = half_turn_zeros},
     {.name = "wrapping-mad-sat",
-     .reason = "Intel's mad_sat wraps, and for longs Mesa's and Oclgrind's saturate at the wrong end",
+     .reason = "Intel's mad_sat wraps, and for longs other drivers' saturate at the wrong end",
      .applies = saturates_wrongly,
      .hooks = replacing<integers, "mad_sat">},
 };

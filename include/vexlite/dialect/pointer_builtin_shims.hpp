@@ -69,7 +69,10 @@ inline constexpr hook group_copy_hooks[] = {
     0; }))"},
     {"async_work_group_copy", untyped, "#define $F(to, from, n, event) vx_copy_by_group(to, 1, from, 1, n)"},
     // The stride applies to the side that is global.
-    {"points_to_local", untyped, "#define $F(p) _Generic(&*(p), local vx_typeof(*(p))*: 1, default: 0)"},
+    // NVIDIA's _Generic ignores address spaces, and Clover aborts on a real call of such overloads.
+    {"points_to_local", untyped, R"(__attribute__((overloadable)) char address_space_mark(const local void*);
+__attribute__((overloadable)) int address_space_mark(const global void*);
+#define $F(p) (sizeof(address_space_mark(p)) == 1))"},
     {"async_work_group_strided_copy", untyped, R"(#define $F(to, from, n, stride, event) \
     vx_copy_by_group(to, vx_points_to_local(to) ? 1 : (stride), from, vx_points_to_local(to) ? (stride) : 1, n))"},
     {"wait_group_events", untyped,

@@ -2,6 +2,7 @@
 
 // Building a kernel's text for one device, and learning from the builds that fail.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
@@ -140,11 +141,20 @@ private:
         const attempt& reported = state.reported;
         std::string tried;
         for (const std::string& name : state.tried) tried += concat(tried.empty() ? "" : ", ", name);
+        // NVIDIA and Oclgrind ignore #line, and count from the start of the prelude.
+        const std::size_t prelude = reported.source.find("#line 1\n");
+        std::string lines;
+        if (prelude != std::string::npos) {
+            const auto first = std::count(reported.source.data(), reported.source.data() + prelude, '\n') + 2;
+            lines =
+                concat("\nYour line 1 is line ", first, " of source(), and some compilers count that way.");
+        }
         throw build_error(
             concat(
                 "vexlite: the compiler of ", device_.name(), " refused a kernel (",
                 describe_status(reported.status), ")", reported.log.empty() ? " and left no log" : ":",
-                summary_of(complaints_in(reported.log)), "\nShims tried: ", tried.empty() ? "none" : tried,
+                summary_of(complaints_in(reported.log)), lines,
+                "\nShims tried: ", tried.empty() ? "none" : tried,
                 ". See log() and source(); if the code is right, devlist --check finds the driver's fault"),
             reported.log, reported.source, state.tried);
     }
