@@ -60,6 +60,7 @@ public:
     }
 
     /// Exchanges the elements. `std::swap` would not: its temporary names the same ones.
+    // NOLINTNEXTLINE(bugprone-exception-escape): it is a statement on the device, which can be refused
     friend void swap(vector_slice a, vector_slice b) { detail::assign(std::tie(a, b), b, a); }
 
     // For the library's own layers.

@@ -39,7 +39,7 @@ struct argument {
     // Worked out by the runtime.
     traversal order = traversal::forward;
     bool aligned = false;
-    /// Whether its stores bypass the caches.
+    /// Whether its loads read ahead, or its stores bypass the caches.
     bool streams = false;
     /// The node whose pointer reaches this node's memory.
     int pointer = 0;

@@ -48,7 +48,12 @@ inline constexpr hook memory_hooks[] = {
     {"interleave", reals, "#define $F(x) (x)"},
     {"interleave", complexes, "vx_inline $T $F($T x) { $T y = x; y.even = x.lo; y.odd = x.hi; return y; }"},
 
-    // An `aligned` of 2 asks for a store that bypasses the caches.
+    // An `aligned` of 2 marks a vector too large for the caches: loads read ahead, and stores bypass them.
+    {"read_ahead", untyped, R"(#if defined(__x86_64__) && __clang_major__ >= 7
+#define $F(p) __builtin_prefetch((const void*)((size_t)(p) + 2048))
+#else
+#define $F(p) ((void)0)
+#endif)"},
     {"stream", untyped, R"(#if defined(__x86_64__) && __clang_major__ >= 7
 #define $F(p, x) __builtin_nontemporal_store(x, p)
 #else
@@ -57,6 +62,7 @@ inline constexpr hook memory_hooks[] = {
     {"element", untyped, "#define $F(lane) p[0x##lane * (size_t)step]"},
     {"load", all_types, "#define $F(p, step, aligned) vx_decode_$s(*(p))",
      R"(vx_inline $T $F(global const vx_$s* p, vx_index step, int aligned) {
+    if (aligned == 2) vx_read_ahead(p);
     if (aligned) return vx_split_$S(*(global const $T*)p);
     return vx_lanes_$S(vx_element);
 })"},

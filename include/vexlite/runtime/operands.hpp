@@ -52,12 +52,14 @@ inline bool trace_alignment(bound_statement& statement, int width, bool main_ali
     return all_aligned;
 }
 
-/// A CPU reads each cache line before it writes it, unless the stores bypass its caches.
+/// Marks the vectors that are too large for a CPU's caches. A target that is also read is in them anyway.
 inline void choose_streaming(bound_statement& statement) {
-    for (int t = length_of(statement.nodes) - 1; t >= 0; t = statement.nodes[t].first - 1) {
-        statement.arguments[t].streams =
-            statement.size * bytes_of(statement.nodes[t].result) >= statement.home.tuned.streaming_bytes &&
-            is_vector_memory(statement.nodes[t]) && !is_read(statement, t);
+    for (int k = 0; k < length_of(statement.nodes); ++k) {
+        const node& n = statement.nodes[k];
+        statement.arguments[k].streams =
+            is_vector_memory(n) && n.frame == main_frame &&
+            statement.size * bytes_of(n.result) >= statement.home.tuned.streaming_bytes &&
+            !(n.is_target() && is_read(statement, k));
     }
 }
 

@@ -44,16 +44,15 @@ struct tuning {
     loop_tuning elementwise;
     loop_tuning reduction;
     fft_tuning fft;
-    /// A result this large would only flush the caches on its way to memory.
+    /// A vector this large comes from memory, and would only flush the caches on its way back.
     std::uint64_t streaming_bytes = ~std::uint64_t{0};
 };
 
 /// Measured with PoCL on a Zen 3.
 inline constexpr tuning cpu_tuning = {
     .is_gpu_shaped = false,
-    .elementwise =
-        {.group_size = 1, .unroll = 1, .min_trips = 1024, .max_trips = 65536, .groups_per_unit = 8},
-    .reduction = {.group_size = 1, .unroll = 2, .min_trips = 512, .max_trips = 4096, .groups_per_unit = 8},
+    .elementwise = {.group_size = 1, .unroll = 2, .min_trips = 512, .max_trips = 32768, .groups_per_unit = 8},
+    .reduction = {.group_size = 1, .unroll = 1, .min_trips = 1024, .max_trips = 8192, .groups_per_unit = 8},
     .fft = {.max_contiguous = 8192,
             .max_strided = 2048,
             .contiguous_points = 1024,
