@@ -7,6 +7,7 @@
 #include <vexlite/algorithm/scan_runner.hpp>
 #include <vexlite/algorithm/scan_text.hpp>
 #include <vexlite/expr/expression.hpp>
+#include <vexlite/expr/reductions.hpp>
 #include <vexlite/vector.hpp>
 
 namespace vexlite {
@@ -38,10 +39,6 @@ void scan_into(const E& e, Out& out, bool is_exclusive, const value_type_t<Out>&
     terminal_of(init).bind(settings.init);
     out = make_scan<sum>(e, settings, out.size());
 }
-
-/// The type in which `sum` accumulates `E`.
-template <device_value E>
-inline constexpr type total_of = type_reduction(reducer::sum, type_of<value_type_t<E>>).value.result;
 
 }  // namespace detail
 

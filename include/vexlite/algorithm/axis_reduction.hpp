@@ -68,13 +68,14 @@ private:
         const device_habits& habits = home_.compiler.habits();
         const device_facts& device = home_.device.facts();
         const bool is_gpu = home_.tuned.is_gpu_shaped;
-        constexpr std::size_t gpu_group_size = 256;
+        const std::size_t gpu_group_size =
+            std::min<std::size_t>(256, group_limit_of(home_, statement_.builds()));
         constexpr std::uint64_t groups_per_unit = 4;
         constexpr std::size_t max_trips = 8192;
         axis_budget budget = {.is_gpu_shaped = is_gpu,
                               .width = choose_width(layout),
                               .unroll = std::min(4, habits.max_unroll),
-                              .group_size = is_gpu ? std::min(gpu_group_size, group_limit_of(statement_)) : 1,
+                              .group_size = is_gpu ? gpu_group_size : 1,
                               .wanted_groups = groups_per_unit * device.compute_units,
                               .max_trips = std::min(max_trips, habits.max_trips),
                               .counts_trips = habits.loop_budget != no_limit,
@@ -136,7 +137,7 @@ private:
         }
         set_operands(kernel, statement_, long_indices_);
         if (!home_.commands.try_launch_groups(kernel, plan.blocks * plan.chunks, group_size)) {
-            note_refused_group(statement_, std::min(group_size, 2 * kernel.group_limit()));
+            note_refused_group(home_, statement_.builds(), group_size, kernel.group_limit());
             return false;
         }
         states_ = sink;

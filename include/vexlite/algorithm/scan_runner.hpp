@@ -37,29 +37,22 @@ public:
     bool run() {
         if (size_ == 0) return is_fused_;
         share_pointers(statement_);
-        choose_streaming(statement_);
-        choose_reading_ahead();
-        for (choose_shape(); !try_launches(); choose_shape()) note_refused_group(statement_, group_size_);
+        if (is_fused_) choose_streaming(statement_);
+        choose_streaming(statement_, node_);
+        for (choose_shape(); !try_launches(); choose_shape())
+            note_refused_group(home_, statement_.builds(), group_size_);
         return is_fused_;
     }
 
 private:
-    void choose_reading_ahead() {
-        for (int k = statement_.nodes[node_].first; k < node_; ++k) {
-            const node& n = statement_.nodes[k];
-            statement_.arguments[k].streams = is_vector_operand(n) && n.frame == node_ &&
-                                              size_ * bytes_of(n.result) >= home_.tuned.streaming_bytes;
-        }
-    }
-
     void choose_shape() {
         const device_facts& device = home_.device.facts();
         const device_habits& habits = home_.compiler.habits();
         const bool is_gpu = home_.tuned.is_gpu_shaped;
         // Local memory holds two sums for each item.
         const std::uint64_t fitting = std::max<std::uint64_t>(device.local_memory / (4 * bytes_of(sum_)), 1);
-        group_size_ = std::bit_floor(
-            std::min<std::uint64_t>({is_gpu ? 256U : 1U, group_limit_of(statement_), fitting}));
+        group_size_ = std::bit_floor(std::min<std::uint64_t>(
+            {is_gpu ? 256U : 1U, group_limit_of(home_, statement_.builds()), fitting}));
         team_ = has_warps(device) && group_size_ >= 4 * warp_size ? warp_size : 1;
 
         const node_list evaluated =

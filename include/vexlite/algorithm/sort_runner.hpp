@@ -72,10 +72,8 @@ public:
 
     /// The vectors always hold their elements in some order, so a sort can start again after any pass.
     void run() {
-        const device_facts& device = home_.device.facts();
         for (;;) {
-            const std::size_t limit = std::min(
-                {home_.statements[&sort_code].group_limit, device.max_group_size, device.max_item_sizes[0]});
+            const std::size_t limit = group_limit_of(home_, home_.statements[&sort_code]);
             shape_ = choose_sort_shape(home_, limit, keys_.bytes, values_.bytes);
             try {
                 if (shape_.team > 1 ? try_sweeps() : try_passes()) return;
@@ -86,8 +84,7 @@ public:
                 // The PTX is only a shortcut; smaller groups do without it.
                 if (shape_.team == 1) throw;
             }
-            if (shape_.group_size == 1) throw_unlaunchable(home_);
-            home_.statements[&sort_code].group_limit = shape_.group_size / 2;
+            note_refused_group(home_, home_.statements[&sort_code], shape_.group_size);
         }
     }
 

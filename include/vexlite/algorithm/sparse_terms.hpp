@@ -70,15 +70,15 @@ void launch_items(bound_statement& statement, int k, const std::string& name, co
                   const std::string& settings, std::uint64_t items, const Adder& add_own) {
     context_state& home = statement.home;
     for (;;) {
-        const std::size_t group = std::bit_floor(
-            std::min<std::size_t>(home.tuned.is_gpu_shaped ? 128 : 1, group_limit_of(statement)));
+        const std::size_t group = std::bit_floor(std::min<std::size_t>(
+            home.tuned.is_gpu_shaped ? 128 : 1, group_limit_of(home, statement.builds())));
         built_kernel& kernel = build_stage_kernel(statement, k, name, layout,
                                                   concat("#define VX_GROUP_SIZE ", group, "\n", settings));
         kernel.rewind();
         add_own(kernel);
         set_operands(kernel, statement, layout.long_indices);
         if (home.commands.try_launch_groups(kernel, divide_up(items, group), group)) return;
-        note_refused_group(statement, std::min(group, 2 * kernel.group_limit()));
+        note_refused_group(home, statement.builds(), group, kernel.group_limit());
     }
 }
 

@@ -34,14 +34,17 @@ auto count_of(const E& e) -> decltype(sum_of(cast<bool>(e))) {
 
 namespace detail {
 
+/// The type in which `sum` accumulates `E`.
+template <device_value E>
+inline constexpr type total_of = type_reduction(reducer::sum, type_of<value_type_t<E>>).value.result;
+
 /// Integers are widened first, so that their products do not overflow before they are summed.
 template <device_value A, device_value B>
 auto dot_terms(const A& a, const B& b) {
     if constexpr (is_complex(type_of<value_type_t<A>>)) {
         return conj(a) * b;
     } else if constexpr (is_integer(type_of<value_type_t<A>>) && is_integer(type_of<value_type_t<B>>)) {
-        using total =
-            host_type<type_reduction(reducer::sum, type_of<value_type_t<decltype(a * b)>>).value.result>;
+        using total = host_type<total_of<decltype(a * b)>>;
         return cast<total>(a) * cast<total>(b);
     } else {
         return a * b;

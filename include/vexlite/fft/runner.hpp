@@ -70,14 +70,8 @@ public:
 private:
     bool is_read_in_place(int k) const {
         const int frame = statement_.nodes[k].frame;
-        if (!chain_.passes[0].keeps_positions() || (frame != job_.node && frame != job_.first_node))
-            return false;
-        const argument& read = statement_.arguments[k];
-        for (int t = length_of(statement_.nodes) - 1; t >= 0; t = statement_.nodes[t].first - 1) {
-            if (overlap(read, statement_.arguments[t]) && !same_elements(read, statement_.arguments[t]))
-                return false;
-        }
-        return true;
+        return chain_.passes[0].keeps_positions() && (frame == job_.node || frame == job_.first_node) &&
+               !meets_target(statement_, k, true);
     }
 
     void fill_with_zeros(const storage& memory) {

@@ -75,13 +75,14 @@ inline void check_targets_apart(const bound_statement& statement) {
 
 inline bool is_vector_operand(const node& n) { return is_vector_memory(n) && !n.is_target(); }
 
-/// Whether operand `k` shares memory with a target; with `unless_in_step`, other than position for position.
-inline bool meets_target(const bound_statement& statement, int k, bool unless_in_step) {
+/// Whether operand `k` shares memory with a target. One that is read `in_step`, each position before that
+/// position is stored, may be the target itself.
+inline bool meets_target(const bound_statement& statement, int k, bool in_step) {
     const argument& read = statement.arguments[k];
     for (int t = length_of(statement.nodes) - 1; t >= 0; t = statement.nodes[t].first - 1) {
         const argument& written = statement.arguments[t];
         if (!is_vector_memory(statement.nodes[t]) || !overlap(read, written)) continue;
-        if (!unless_in_step || read.order != traversal::forward || !same_elements(read, written)) return true;
+        if (!in_step || !same_elements(read, written)) return true;
     }
     return false;
 }
@@ -124,7 +125,8 @@ inline bool is_read(const bound_statement& statement, int target) {
 inline void protect_operands(bound_statement& statement) {
     for (int k = 0; k < length_of(statement.nodes); ++k) {
         if (!is_vector_operand(statement.nodes[k]) || stage_around(statement, k) >= 0) continue;
-        if (meets_target(statement, k, true)) snapshot(statement, k);
+        if (meets_target(statement, k, statement.arguments[k].order == traversal::forward))
+            snapshot(statement, k);
     }
 }
 

@@ -28,6 +28,8 @@ struct bound_statement {
     std::forward_list<storage> borrowed = {};
     bool has_stages = false;
 
+    statement_builds& builds() const { return home.statements[&code]; }
+
     storage& view(type element, std::uint64_t count, const numbered_buffer& buffer) {
         return borrowed.emplace_front(storage{nullptr, element, count, buffer, buffer.handle.get()});
     }

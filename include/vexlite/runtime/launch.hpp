@@ -11,18 +11,11 @@
 #include <string>
 
 #include <vexlite/codegen/emit_reductions.hpp>
-#include <vexlite/errors.hpp>
 #include <vexlite/runtime/aliasing.hpp>
+#include <vexlite/runtime/group_limit.hpp>
 #include <vexlite/runtime/operands.hpp>
 
 namespace vexlite::detail {
-
-[[noreturn]] inline void throw_unlaunchable(const context_state& home) {
-    throw execution_error(
-        concat("vexlite: ", home.device.name(),
-               " refuses to launch a kernel even in groups of 1. An earlier command may have "
-               "failed, or the statement is too large: split it, or use a new context"));
-}
 
 inline std::array<std::uint64_t, 5> identity_of(const argument& operand) {
     return {operand.memory == nullptr ? 0 : operand.memory->buffer.number, operand.start, operand.step,
@@ -40,7 +33,7 @@ inline void begin_arguments(built_kernel& kernel, std::uint64_t count, std::uint
 /// Repeats the statement's last launch if it is on the same elements. For short vectors, working out
 /// overlaps and alignment again would cost a tenth of the launch.
 inline bool try_relaunch(bound_statement& statement) {
-    const remembered_launch& last = statement.home.statements[&statement.code].last;
+    const remembered_launch& last = statement.builds().last;
     if (last.kernel == nullptr) return false;
     for (std::size_t k = 0; k < last.operands.size(); ++k) {
         if (identity_of(statement.arguments[k]) != last.operands[k].identity) return false;
@@ -94,7 +87,7 @@ public:
     explicit statement_launcher(bound_statement& statement)
         : statement_(statement),
           home_(statement.home),
-          builds_(home_.statements[&statement.code]),
+          builds_(statement.builds()),
           has_scalars_(has_final_frame(statement.nodes)),
           reductions_(has_scalars_ ? reduction_count(statement.nodes) : 0),
           loop_(has_scalars_ ? home_.tuned.reduction : home_.tuned.elementwise) {
@@ -135,18 +128,12 @@ private:
     }
 
     std::size_t group_size() const {
-        const device_facts& device = home_.device.facts();
-        std::size_t size = std::min(
-            {loop_.group_size, builds_.group_limit, device.max_group_size, device.max_item_sizes[0]});
-        if (reductions_ > 0)
-            size = std::min<std::size_t>(size, device.local_memory / (reductions_ * partial_state_bytes));
+        std::size_t size = std::min(loop_.group_size, group_limit_of(home_, builds_));
+        if (reductions_ > 0) {
+            size = std::min<std::size_t>(
+                size, home_.device.facts().local_memory / (reductions_ * partial_state_bytes));
+        }
         return std::bit_floor(std::max<std::size_t>(size, 1));
-    }
-
-    /// Each size is a build, so those beyond the kernel's own limit are skipped.
-    void shrink_groups(const built_kernel& refused) {
-        if (group_size() == 1) throw_unlaunchable(home_);
-        builds_.group_limit = std::min(group_size() / 2, refused.group_limit());
     }
 
     /// Enough groups to fill the device, within the bounds on a work-item's trips.
@@ -192,7 +179,7 @@ private:
         }
         set_operands(kernel, statement_, layout_.long_indices);
         if (!home_.commands.try_launch_groups(kernel, shape.groups, group_size())) {
-            shrink_groups(kernel);
+            note_refused_group(home_, builds_, group_size(), kernel.group_limit());
             return false;
         }
         if (!has_scalars_ && statement_.borrowed.empty() && !statement_.has_stages) remember(kernel, shape);

@@ -73,7 +73,8 @@ inline void choose_streaming(bound_statement& statement, int frame = main_frame)
     const std::uint64_t size = frame == main_frame ? statement.size : statement.arguments[frame].extent;
     for (int k = 0; k < length_of(statement.nodes); ++k) {
         const node& n = statement.nodes[k];
-        statement.arguments[k].streams = is_vector_memory(n) && n.frame == frame &&
+        if (n.frame != frame) continue;
+        statement.arguments[k].streams = is_vector_memory(n) &&
                                          size * bytes_of(n.result) >= statement.home.tuned.streaming_bytes &&
                                          !(n.is_target() && is_read(statement, k));
     }

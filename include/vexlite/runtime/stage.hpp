@@ -46,7 +46,7 @@ inline int find_twin(const bound_statement& statement, int k) {
 inline void plan_stages(bound_statement& statement) {
     // Stages may build a kernel for each shape, so a long run would otherwise keep them without end.
     constexpr std::size_t max_variants = 128;
-    statement_builds& builds = statement.home.statements[&statement.code];
+    statement_builds& builds = statement.builds();
     if (builds.variants.size() > max_variants) {
         builds.variants.clear();
         builds.programs.clear();
@@ -89,22 +89,12 @@ struct stage : stage_request {
     void run_statement(bound_statement& statement) const final { run_stages(statement); }
 };
 
-/// Whether the operand `k` of the stage `reader` would be overwritten if the stage stored the targets.
+/// Whether an operand of the stage `reader` would be overwritten if the stage stored the targets.
 /// A stage `reads_in_step` if it has done with a position of its input before it stores that position.
-inline bool is_endangered(const bound_statement& statement, int k, int reader, bool reads_in_step) {
-    if (!is_vector_operand(statement.nodes[k]) || stage_around(statement, k) != reader) return false;
-    const argument& read = statement.arguments[k];
-    const bool is_in_step = reads_in_step && statement.nodes[k].frame == reader;
-    for (int t = length_of(statement.nodes) - 1; t >= 0; t = statement.nodes[t].first - 1) {
-        const argument& written = statement.arguments[t];
-        if (overlap(read, written) && !(is_in_step && same_elements(read, written))) return true;
-    }
-    return false;
-}
-
 inline bool input_meets_target(const bound_statement& statement, int reader, bool reads_in_step = false) {
     for (int k = statement.nodes[reader].first; k < reader; ++k) {
-        if (is_endangered(statement, k, reader, reads_in_step)) return true;
+        if (!is_vector_operand(statement.nodes[k]) || stage_around(statement, k) != reader) continue;
+        if (meets_target(statement, k, reads_in_step && statement.nodes[k].frame == reader)) return true;
     }
     return false;
 }
@@ -129,7 +119,7 @@ inline built_kernel& build_stage_kernel(bound_statement& statement, int k, const
     key.append(settings);
     const std::size_t program_key_size = key.size();
     key.append(name);
-    statement_builds& builds = home.statements[&statement.code];
+    statement_builds& builds = statement.builds();
     if (const auto found = builds.variants.find(key); found != builds.variants.end())
         return found->second.evaluate;
 
@@ -147,19 +137,6 @@ inline built_kernel& build_stage_kernel(bound_statement& statement, int k, const
     statement_build built = {built_kernel(builds.programs.at(program_key), name, home.device.handle().id()),
                              nullptr};
     return builds.variants.emplace(key, std::move(built)).first->second.evaluate;
-}
-
-/// The largest group that the statement's kernels may have, as far as is known.
-inline std::size_t group_limit_of(const bound_statement& statement) {
-    const device_facts& device = statement.home.device.facts();
-    return std::min({statement.home.statements[&statement.code].group_limit, device.max_group_size,
-                     device.max_item_sizes[0]});
-}
-
-/// Lowers `group_limit_of` after the driver refused groups of this size, or throws if none is smaller.
-inline void note_refused_group(const bound_statement& statement, std::size_t refused) {
-    if (refused <= 1) throw_unlaunchable(statement.home);
-    statement.home.statements[&statement.code].group_limit = refused / 2;
 }
 
 }  // namespace vexlite::detail
