@@ -8,8 +8,8 @@ export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
 
 library_packages=(g++ cmake ninja-build pkg-config libboost-dev ocl-icd-opencl-dev)
 example_packages=("${library_packages[@]}" libcli11-dev nlohmann-json3-dev libsndfile1-dev libstb-dev)
-test_packages=(clang libclblast-dev libfftw3-dev libfftw3-mpi-dev libopenmpi-dev locales mesa-opencl-icd oclgrind
-    openmpi-bin pocl-opencl-icd)
+test_packages=(clang libclblast-dev libfftw3-dev libfftw3-mpi-dev libopenmpi-dev locales mesa-opencl-icd openmpi-bin
+    pocl-opencl-icd)
 lint_packages=(clang-format libclfft-dev libvkfft-dev python3)
 route_packages=("${library_packages[@]}" clang clang-19 file git libc++-19-dev libc++abi-19-dev libopenmpi-dev
     openmpi-bin pocl-opencl-icd)
@@ -31,19 +31,24 @@ update_package_lists() {
     package_lists_updated=1
 }
 
+is_offered() {
+    is_installed "$1" && return
+    update_package_lists
+    [[ $(apt-cache madison "$1") ]]
+}
+
 install_missing() {
     local package missing=()
     for package; do is_installed "$package" || missing+=("$package"); done
     ((${#missing[@]} > 0)) || return 0
     update_package_lists
     echo "Installing ${missing[*]}"
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" \
+        >/dev/null
 }
 
 # Sets clang_tidy to the name of both a package and its program. Version 22 skips system headers, which halves its time.
 choose_clang_tidy() {
     clang_tidy=clang-tidy-22
-    is_installed $clang_tidy && return
-    update_package_lists
-    apt-cache show $clang_tidy &>/dev/null || clang_tidy=clang-tidy
+    is_offered $clang_tidy || clang_tidy=clang-tidy
 }

@@ -192,15 +192,8 @@ private:
 
     /// Once for each cache line: the loads' own read-ahead would repeat for every row of the window.
     static std::string read_ahead(const bound_statement& statement, int k) {
-        std::string text = concat("#define VX_READ_AHEAD_", k, "(i)");
-        for (int j = statement.nodes[k].first; j < k && is_streamed(statement, k); ++j) {
-            const node& n = statement.nodes[j];
-            if (n.frame != k || !n.has_buffer() || n.kind == node_kind::device_scalar) continue;
-            text += concat(" vx_read_ahead(VX_BUFFER_", j, " + ",
-                           n.kind == node_kind::slice ? concat("start", j, " + VX_STEP_", j, " * ") : "",
-                           "(i));");
-        }
-        return text + "\n";
+        return concat("#define VX_READ_AHEAD_", k, "(i)",
+                      is_streamed(statement, k) ? for_each_address(statement, k, "vx_read_ahead") : "", "\n");
     }
 
     /// The length of a row modulo that of the widest pack: all that the text needs to know of the shape.

@@ -48,12 +48,14 @@ inline constexpr hook memory_hooks[] = {
     {"interleave", reals, "#define $F(x) (x)"},
     {"interleave", complexes, "vx_inline $T $F($T x) { $T y = x; y.even = x.lo; y.odd = x.hi; return y; }"},
 
-    // An `aligned` of 2 marks a vector too large for the caches: loads read ahead, and stores bypass them.
-    {"read_ahead", untyped, R"(#if defined(__x86_64__) && __clang_major__ >= 7
-#define $F(p) __builtin_prefetch((const void*)((size_t)(p) + 2048))
+    // Any address will do, even one past the buffer.
+    {"fetch_early", untyped, R"(#if defined(__x86_64__) && __clang_major__ >= 7
+#define $F(p) __builtin_prefetch((const void*)(size_t)(p))
 #else
 #define $F(p) ((void)0)
 #endif)"},
+    // An `aligned` of 2 marks a vector too large for the caches: loads read ahead, and stores bypass them.
+    {"read_ahead", untyped, "#define $F(p) vx_fetch_early((size_t)(p) + 2048)"},
     {"stream", untyped, R"(#if defined(__x86_64__) && __clang_major__ >= 7
 #define $F(p, x) __builtin_nontemporal_store(x, p)
 #else
@@ -78,6 +80,11 @@ vx_inline void $F(global vx_$s* p, vx_index step, int aligned, $T x) {
         vx_stream((global $T*)p, vx_interleave_$S(x));
     } else if (aligned) {
         *(global $T*)p = vx_interleave_$S(x);
+#if defined(__x86_64__) && __clang_major__ >= 7
+    } else if (step == 1) {
+        const $T whole = vx_interleave_$S(x);
+        __builtin_memcpy(p, &whole, sizeof whole);
+#endif
     } else {
         vx_each_lane(STORE_$S)
     }

@@ -74,8 +74,10 @@ public:
 private:
     port_access access_to(const port& end) const {
         const pack_direction direction = direction_of(pass_, end, width_);
-        return {direction,
-                direction != pack_direction::none && packs_are_aligned(pass_, end, direction, width_)};
+        return {.direction = direction,
+                .is_aligned =
+                    direction != pack_direction::none && packs_are_aligned(pass_, end, direction, width_),
+                .fetches_early = direction == pack_direction::across_lines && end.is_plain()};
     }
 
     std::uint64_t bundles_per_run() const { return divide_up(run_, packs_ * width_); }
@@ -104,7 +106,11 @@ private:
 
     void add_transfer(std::string_view function, const port_access& access, std::uint64_t count, bool gets,
                       bool puts) {
-        add_lane_transfer(out_, {function, access.direction, count, gets, puts}, width_, run_);
+        // The hardware's prefetcher loses the trail at each step along a strided line.
+        constexpr std::uint64_t packs_in_flight = 48;
+        const std::uint64_t lead =
+            access.fetches_early && gets != puts ? divide_up(packs_in_flight, packs_) : 0;
+        add_lane_transfer(out_, {function, access.direction, count, gets, puts, lead}, width_, run_);
     }
 
     void define_access(std::string_view order, std::string_view get, std::string_view put) {

@@ -39,6 +39,8 @@ struct lane_transfer {
     std::uint64_t count;
     bool gets;
     bool puts;
+    /// How many values ahead of each access the caches are asked; 0 for none.
+    std::uint64_t lead;
 };
 
 /// `run` is the number of lines that lie in a row.
@@ -50,19 +52,23 @@ inline void add_lane_transfer(pass_text& out, const lane_transfer& transfer, int
         return concat(puts ? concat(value, " = ") : "", transfer.function, n, "(ARGUMENTS, first_line + ",
                       line, ", j", gets ? concat(", ", value) : "", ");");
     };
-    const std::string by_lane = substitute(
-        R"({
+    const auto lane_by_lane = [&](std::string_view is_used, std::string_view line) {
+        return substitute(
+            R"({
             vx_$C singles[VX_WIDTH];
             $get
             for (uint lane = 0; lane < VX_WIDTH; ++lane) {
-                if ($always || pack * VX_WIDTH + lane < lines) $call
+                if ($is_used) $call$other
             }
             $put
         })",
-        {{"get", gets ? "const fft_value z = GET(j);\n            vx_each_lane(TO_SINGLE)" : ""},
-         {"always", puts ? 1 : 0},
-         {"call", call("", "LINE(lane)", "singles[lane]")},
-         {"put", puts ? "PUT(j, vx_lanes_${C}n(SINGLE));" : ""}});
+            {{"get", gets ? "const fft_value z = GET(j);\n            vx_each_lane(TO_SINGLE)" : ""},
+             {"is_used", is_used},
+             {"call", call("", line, "singles[lane]")},
+             {"other", gets ? "" : " else singles[lane] = vx_zero_$C;"},
+             {"put", puts ? "PUT(j, vx_lanes_${C}n(SINGLE));" : ""}});
+    };
+    const std::string by_lane = lane_by_lane(puts ? "1" : "pack * VX_WIDTH + lane < lines", "LINE(lane)");
 
     if (transfer.direction == pack_direction::along_line) {
         const auto transposed = [](std::string_view from, std::string_view to) {
@@ -98,16 +104,25 @@ $put        }
     }
     std::string body = by_lane;
     if (transfer.direction == pack_direction::across_lines) {
-        body = substitute(R"(if ($always || (pack + 1) * VX_WIDTH <= lines) {
-            fft_value z$get;
-            $call
-            $put
-        } else $by_lane)",
-                          {{"always", run % width == 0 ? 1 : 0},
-                           {"get", gets ? " = GET(j)" : ""},
-                           {"call", call("n", "pack * VX_WIDTH", "z")},
-                           {"put", puts ? "PUT(j, z);" : ""},
-                           {"by_lane", by_lane}});
+        // The lanes of a row's last pack are known here, which keeps them in registers.
+        body = substitute(
+            R"({
+            $fetch
+            if ($rest == 0 || (pack + 1) * VX_WIDTH <= lines) {
+                fft_value z$get;
+                $call
+                $put
+            } else $last_pack
+        })",
+            {{"fetch", transfer.lead == 0
+                           ? ""
+                           : concat("before_", transfer.function,
+                                    "(ARGUMENTS, first_line + pack * VX_WIDTH, j + ", transfer.lead, ");")},
+             {"rest", run % width},
+             {"get", gets ? " = GET(j)" : ""},
+             {"call", call("n", "pack * VX_WIDTH", "z")},
+             {"put", puts ? "PUT(j, z);" : ""},
+             {"last_pack", lane_by_lane(concat("lane < ", run % width), "pack * VX_WIDTH + lane")}});
     }
     out.add("    for (uint j = 0; j < $count; ++j) {\n        for (uint pack = 0; pack < packs; ++pack) "
             "$body\n    }\n",

@@ -59,6 +59,9 @@ struct pass_binding {
     /// The pointers through which the pass reads and writes buffers.
     std::string source = "source";
     std::string sink = "sink";
+    /// Text that asks early for position `i` of the input's arrays, and of those around the last store.
+    std::string input_fetches = {};
+    std::string target_fetches = {};
 };
 
 struct pass_text {

@@ -53,6 +53,8 @@ struct port_access {
     bool is_aligned = false;
     /// A pack of two reals is one complex value, so that a pair takes one access.
     bool pair_is_pack = false;
+    /// Whether `before_load` or `before_store` is wanted, which asks the caches for an element.
+    bool fetches_early = false;
 };
 
 class port_emitter {
@@ -63,6 +65,7 @@ public:
     void write() {
         add_line_functions();
         add_load_tables();
+        add_early_fetches();
         if (pass_.out.chirp == port_chirp::crop) crop_table_ = out_.tables.add_chirp(pass_.out.chirp_length);
         for (const lanes width : {lanes::one, lanes::pack}) {
             n_ = width == lanes::pack ? "n" : "";
@@ -75,6 +78,7 @@ public:
 
 private:
     bool is_pack() const { return !n_.empty(); }
+    bool writes_targets() const { return pass_.out.buffer == outside && out_.binding.stores_targets; }
 
     void add(std::string_view pattern, std::initializer_list<named_piece> values = {}) {
         out_.add(substitute(pattern, values), {{"n", n_}});
@@ -126,7 +130,7 @@ private:
                       bool as_pack) const {
         const std::string index = concat("offset + (", position, ") * ", pass_.out.axis_stride, "u");
         const std::string_view n = as_pack ? "n" : "";
-        if (pass_.out.buffer == outside && out_.binding.stores_targets) {
+        if (writes_targets()) {
             return concat("    fused_store", n, "(VX_ARGUMENTS, ", index, ", ", value, ");\n");
         }
         const int alignment = stores_.is_aligned ? 1 : 0;
@@ -141,6 +145,28 @@ private:
     const vx_index p = ${side}_position(line) + j * ${step}u;
 )",
             {{"head", head}, {"value", value}, {"side", side}, {"step", end.step}});
+    }
+
+    void add_early_fetch(std::string_view head, std::string_view side, const port& end,
+                         const std::string& fetches) {
+        begin_function(head, side, end, "");
+        add("    const vx_index i = offset + p * ${stride}u;\n   $fetches\n}\n\n",
+            {{"stride", end.axis_stride}, {"fetches", fetches}});
+    }
+
+    void add_early_fetches() {
+        const pass_binding& binding = out_.binding;
+        const auto of_buffer = [](const std::string& pointer) {
+            return concat(" vx_fetch_early(", pointer, " + i);");
+        };
+        if (loads_.fetches_early) {
+            add_early_fetch("void before_load", "in", pass_.in,
+                            pass_.in.buffer == outside ? binding.input_fetches : of_buffer(binding.source));
+        }
+        if (stores_.fetches_early) {
+            add_early_fetch("void before_store", "out", pass_.out,
+                            writes_targets() ? binding.target_fetches : of_buffer(binding.sink));
+        }
     }
 
     /// Positions p and N / 2 - p of a half spectrum hold positions p of the spectra of the even and of the

@@ -110,6 +110,9 @@ private:
     pass_binding bind(const fft_pass& pass, bool works_in_output) const {
         pass_binding binding = {element_, concat("frame", job_.first_node), concat("fused", job_.node),
                                 stores_targets_};
+        binding.input_fetches = for_each_address(statement_, job_.first_node, "vx_fetch_early");
+        if (stores_targets_)
+            binding.target_fetches = for_each_address(statement_, main_frame, "vx_fetch_early");
         // One pointer for the target's memory keeps `restrict` true.
         if (stores_targets_ && works_in_output) {
             const std::string target = concat("x", length_of(statement_.nodes) - 1);

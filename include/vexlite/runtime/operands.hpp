@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include <vexlite/codegen/stage_text.hpp>
 #include <vexlite/errors.hpp>
@@ -78,6 +79,21 @@ inline void choose_streaming(bound_statement& statement, int frame = main_frame)
                                          size * bytes_of(n.result) >= statement.home.tuned.streaming_bytes &&
                                          !(n.is_target() && is_read(statement, k));
     }
+}
+
+/// Text that calls `hook` on the address of position `i` in each array of `frame`.
+inline std::string for_each_address(const bound_statement& statement, int frame, std::string_view hook) {
+    std::string text;
+    for (int k = 0; k < length_of(statement.nodes); ++k) {
+        const node& n = statement.nodes[k];
+        if (n.frame != frame || n.kind == node_kind::device_scalar ||
+            statement.arguments[k].memory == nullptr)
+            continue;
+        text +=
+            concat(" ", hook, "(VX_BUFFER_", k, " + ",
+                   n.kind == node_kind::slice ? concat("start", k, " + VX_STEP_", k, " * ") : "", "(i));");
+    }
+    return text;
 }
 
 /// Appends what `operand_settings` depends on.
