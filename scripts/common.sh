@@ -8,7 +8,7 @@ export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
 
 library_packages=(g++ cmake ninja-build pkg-config libboost-dev ocl-icd-opencl-dev)
 example_packages=("${library_packages[@]}" libcli11-dev nlohmann-json3-dev libsndfile1-dev libstb-dev)
-test_packages=(clang libclblast-dev libfftw3-dev libfftw3-mpi-dev libopenmpi-dev locales mesa-opencl-icd openmpi-bin
+test_packages=(clang clinfo libclblast-dev libfftw3-dev libfftw3-mpi-dev libopenmpi-dev locales mesa-opencl-icd openmpi-bin
     pocl-opencl-icd)
 lint_packages=(clang-format libclfft-dev libvkfft-dev python3)
 route_packages=("${library_packages[@]}" clang clang-19 file git libc++-19-dev libc++abi-19-dev libopenmpi-dev
@@ -45,6 +45,15 @@ install_missing() {
     echo "Installing ${missing[*]}"
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" \
         >/dev/null
+}
+
+# Installs what the tests need, and lists in absent_drivers those that this system cannot have. Debian 13 has no
+# Oclgrind, and its Clover no longer runs on a CPU.
+install_for_tests() {
+    absent_drivers=()
+    install_missing "${example_packages[@]}" "${test_packages[@]}"
+    if is_offered oclgrind; then install_missing oclgrind; else absent_drivers+=(oclgrind); fi
+    [[ $(OCL_ICD_VENDORS=mesa.icd LP_CL=1 clinfo --list) == *llvmpipe* ]] || absent_drivers+=(clover)
 }
 
 # Sets clang_tidy to the name of both a package and its program. Version 22 skips system headers, which halves its time.

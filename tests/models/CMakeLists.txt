@@ -1,7 +1,8 @@
 find_program(DRIVER_MODEL_CLANG NAMES clang clang-19 clang-18 clang-17 clang-16 clang-15 clang-14 REQUIRED
     DOC "The clang that judges OpenCL C for the driver models; needs the amdgcn and r600 targets")
 
-add_library(driver_model SHARED counters.cpp identity.cpp judges.cpp launches.cpp models.cpp programs.cpp)
+add_library(driver_model SHARED
+    counters.cpp identity.cpp judges.cpp launches.cpp local_memory.cpp models.cpp programs.cpp)
 target_compile_features(driver_model PUBLIC cxx_std_20)
 target_compile_definitions(driver_model PRIVATE DRIVER_MODEL_CLANG="${DRIVER_MODEL_CLANG}")
 target_include_directories(driver_model INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/include PRIVATE include)

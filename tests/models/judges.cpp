@@ -124,6 +124,24 @@ verdict judge_apple_cpu(const submission& job) {
     return outcome;
 }
 
+size_t local_variable_bytes(const submission& job, const std::string& kernel) {
+    if (!contains(job.source, "local ")) return 0;
+    size_t total = 0;
+    std::istringstream lines(compile_to_ir(job).output);
+    // As in: @k.t = internal addrspace(3) global [64 x <2 x float>] undef
+    for (std::string line; std::getline(lines, line);) {
+        if (!line.starts_with("@" + kernel + ".") || !contains(line, "addrspace(3) global")) continue;
+        std::erase_if(line, [](char letter) { return contains("[]<>", {letter}); });
+        std::istringstream words(line.substr(line.find(" global ") + std::strlen(" global ")));
+        size_t count = 1;
+        std::string word;
+        for (std::string times; words >> word && std::isdigit(word[0]) != 0; words >> times)
+            count *= std::stoul(word);
+        total += count * (word == "double" ? 8 : word.starts_with('i') ? std::stoul(word.substr(1)) / 8 : 4);
+    }
+    return total;
+}
+
 verdict judge_mali(const submission& job) { return verdict_of(compile(job, {"-fsyntax-only", "-Werror"})); }
 
 verdict judge_vivante(const submission& job) {

@@ -15,4 +15,7 @@ verdict judge_mali(const submission& job);
 verdict judge_vivante(const submission& job);
 verdict judge_mute(const submission& job);
 
+// The bytes of the local numbers and arrays of numbers that `kernel` declares.
+size_t local_variable_bytes(const submission& job, const std::string& kernel);
+
 }  // namespace driver_model

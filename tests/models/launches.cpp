@@ -14,17 +14,6 @@ constexpr cl_int dropped_status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 
 using group_shape = std::array<size_t, 3>;
 
-template <class T>
-T real_kernel_info(cl_kernel kernel, cl_kernel_work_group_info query) {
-    T value{};
-    REAL(clGetKernelWorkGroupInfo)(kernel, nullptr, query, sizeof value, &value, nullptr);
-    return value;
-}
-
-size_t local_memory_of(cl_kernel kernel) {
-    return real_kernel_info<cl_ulong>(kernel, CL_KERNEL_LOCAL_MEM_SIZE);
-}
-
 size_t reported_group_limit(const model& driver, cl_kernel kernel) {
     return needs_single_item_groups(kernel) ? 1 : driver.reported_group_limit;
 }

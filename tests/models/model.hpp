@@ -66,4 +66,8 @@ const model& active_model();
 // Whether the judge of the kernel's program confined it to groups of one.
 bool needs_single_item_groups(cl_kernel kernel);
 
+// The bytes of a kernel's local variables, and of those with its local arguments.
+size_t declared_local_memory(cl_kernel kernel);
+size_t local_memory_of(cl_kernel kernel);
+
 }  // namespace driver_model

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "counters.hpp"
+#include "judges.hpp"
 #include "model.hpp"
 
 using namespace driver_model;
@@ -14,6 +15,7 @@ namespace {
 struct judged_program {
     const model* driver = nullptr;  // Null for a program that no judge sees.
     std::string source{};
+    std::vector<std::string> options{};
     verdict outcome{};
 };
 
@@ -46,25 +48,39 @@ std::string preamble(const model& driver) {
     return text + driver.target_emulation + "#line 1\n";
 }
 
-verdict judge(const judged_program& record, const std::string& options) {
-    std::istringstream words(options);
-    const submission job{*record.driver, record.source, {std::istream_iterator<std::string>(words), {}}};
+verdict judge(const judged_program& record) {
+    const submission job{*record.driver, record.source, record.options};
     // Clover refuses a newer language than the device's with an empty log.
     for (const std::string& option : job.options)
         if (option.starts_with("-cl-std=") && option > "-cl-std=CL" + job.driver.version()) return {""};
     return job.driver.judge(job);
 }
 
+std::string name_of(cl_kernel kernel) {
+    size_t size = 0;
+    clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, 0, nullptr, &size);
+    std::vector<char> name(size + 1);
+    clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, size, name.data(), nullptr);
+    return name.data();
+}
+
+judged_program program_of(cl_kernel kernel) {
+    cl_program program = nullptr;
+    clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, nullptr);
+    return programs().find(program);
+}
+
 }  // namespace
 
 bool driver_model::needs_single_item_groups(cl_kernel kernel) {
-    cl_program program = nullptr;
-    size_t size = 0;
-    if (clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, 0, nullptr, &size) != CL_SUCCESS) return false;
-    std::vector<char> name(size);
-    clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, size, name.data(), nullptr);
-    clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, nullptr);
-    return programs().find(program).outcome.single_item_kernels.contains(name.data());
+    return program_of(kernel).outcome.single_item_kernels.contains(name_of(kernel));
+}
+
+size_t driver_model::declared_local_memory(cl_kernel kernel) {
+    const judged_program record = program_of(kernel);
+    return record.driver
+               ? local_variable_bytes({*record.driver, record.source, record.options}, name_of(kernel))
+               : 0;
 }
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** parts,
@@ -105,7 +121,9 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
                       void (*notify)(cl_program, void*), void* user_data) {
     std::string real_options = options ? options : "";
     if (judged_program record = programs().find(program); record.driver) {
-        record.outcome = judge(record, real_options);
+        std::istringstream words(real_options);
+        record.options = {std::istream_iterator<std::string>(words), {}};
+        record.outcome = judge(record);
         programs().store(program, record);
         if (record.outcome.refusal) {
             ++totals().builds_refused;

@@ -9,7 +9,10 @@ target_include_directories(mpi_test PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 # For Open MPI: more ranks than cores, which yield while they wait, on this machine alone.
 set(one_machine OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
-    OMPI_MCA_oob_tcp_if_include=lo)
+    OMPI_MCA_oob_tcp_if_include=lo
+    # The same for version 5, whose launcher has variables of its own.
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe PRTE_MCA_hwloc_default_binding_policy=none
+    PRTE_MCA_prte_if_include=lo)
 set(ranks ${MPIEXEC_NUMPROC_FLAG})
 set(program $<TARGET_FILE:mpi_test>)
 
@@ -29,7 +32,7 @@ set(mixed ${program} --run_test=devices/the_last_rank_is_on_clover)
 mpi_job(mpi_pocl_and_clover
     ARGUMENTS ${ranks} 2 ${mixed} : ${ranks} 1 ${CMAKE_COMMAND} -E env OCL_ICD_VENDORS=mesa.icd LP_CL=1 ${mixed})
 # After the main job, PoCL has most of the kernels in its cache.
-set_tests_properties(mpi_pocl_and_clover PROPERTIES DEPENDS mpi)
+set_tests_properties(mpi_pocl_and_clover PROPERTIES DEPENDS mpi LABELS "drivers;pocl;clover")
 
 if(VEXLITE_BUILD_EXAMPLES AND NOT VEXLITE_TEST_QUICK)
     mpi_job(mpi_conjugate_gradient ARGUMENTS ${ranks} 3 $<TARGET_FILE:mpi_conjugate_gradient> --side 15)

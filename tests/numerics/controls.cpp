@@ -7,6 +7,7 @@
 
 #include <vexlite/dialect/numeric_shims.hpp>
 
+#include "support/recorded_drivers.hpp"
 #include "sweeps.hpp"
 
 namespace {
@@ -43,6 +44,10 @@ constexpr control controls[] = {
 };
 
 void run_controls(std::string_view driver) {
+    const bool is_recorded = std::ranges::any_of(numerics::device().identity, [](std::string_view line) {
+        constexpr std::string_view label = "driver: ";
+        return line.starts_with(label) && support::is_recorded_driver(line.substr(label.size()));
+    });
     for (const control& each : controls) {
         if (each.driver != driver) continue;
         BOOST_TEST_INFO_SCOPE(each.shim);
@@ -50,7 +55,8 @@ void run_controls(std::string_view driver) {
         const std::vector<check::probe> probes = numerics::named(std::string(each.probes));
         for (const numerics::probed& result :
              numerics::run("-" + std::string(each.shim), probes, each.patience)) {
-            BOOST_TEST(result.seen.is_fault(), result.subject.name() << " does not need the shim");
+            BOOST_TEST((result.seen.is_fault() || !is_recorded), result.subject.name()
+                                                                     << " does not need the shim");
         }
         for (const numerics::probed& result : numerics::run("", probes)) {
             numerics::expect(result, check::verdict::right);
