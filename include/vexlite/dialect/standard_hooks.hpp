@@ -143,9 +143,12 @@ inline constexpr hook real_hooks[] = {
     {"arg", floats, "$H { return vx_atan2_$S(vx_zero_$S, x); }"},
     {"abs2", floats, "$H { return vx_multiply_$S(x, x); }"},
 
-    // An infinite sum has a NaN for its rounding error.
-    {"corrected", floats,
-     "vx_inline $T $F($T x, $T y) { return vx_where_$S(vx_isfinite_$S(y), vx_add_$S(x, y), x); }"},
+    // An infinite sum has a NaN for its rounding error. A test of y would become a masked load of 0 with
+    // AVX-512, which takes 60 ns each time if nothing else touches the constant's page.
+    {"corrected", floats, R"(vx_inline $T $F($T x, $T y) {
+    const $T sum = vx_add_$S(x, y);
+    return vx_where_$S(vx_isfinite_$S(sum), sum, x);
+})"},
 
     // A number near x that any device can divide by. GPUs divide floats by way of the reciprocal.
     {"divisor_near", only(type::f32),
