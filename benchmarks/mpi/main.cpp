@@ -24,7 +24,7 @@ struct settings {
         {1024, 1024}, {4096, 4096}, {1001, 1000}, {128, 128, 128}, {256, 256, 256}};
     std::vector<std::size_t> sides = {32, 4096};
     double seconds = 0.5;
-    double planning_seconds = 5;
+    double planning_seconds = FFTW_NO_TIMELIMIT;
 
     bool has(const std::string& part) const { return std::count(parts.begin(), parts.end(), part) > 0; }
 };
@@ -120,7 +120,9 @@ int run(int argc, char** argv) {
         ->delimiter(',')
         ->check(CLI::Range(1, 16384));
     app.add_option("--seconds", chosen.seconds, "For timing each case")->check(CLI::Range(0.0, 600.0));
-    app.add_option("--planning", chosen.planning_seconds, "Seconds for each of FFTW's plans")
+    app.add_option(
+           "--planning", chosen.planning_seconds,
+           "Limits FFTW's time for each plan. It may then plan worse, or its ranks may fall out of step")
         ->check(CLI::Range(0.0, 600.0));
     CLI11_PARSE(app, argc, argv);
     measure(chosen);

@@ -86,6 +86,12 @@ BOOST_AUTO_TEST_CASE(either_axis_in_one_pass_or_several, *boost::unit_test::labe
     BOOST_TEST(finds_first_maximum(ctx, {.shape = {3, 5, 7, 19}, .axes = {0, 2}}));
 }
 
+BOOST_AUTO_TEST_CASE(many_short_rows) {
+    for (const std::size_t length : {3, 16, 45})
+        BOOST_TEST(sums_exactly(ctx, {.shape = {66000, length}, .axes = {1}}), "rows of " << length);
+    BOOST_TEST(finds_first_maximum(ctx, {.shape = {2, 66000, 8}, .axes = {0, 2}}));
+}
+
 BOOST_AUTO_TEST_CASE(random_shapes) {
     const char* asked = std::getenv("AXES_TEST_ROUNDS");
     const std::size_t lengths[] = {1,  2,  3,  4,   7,   8,   9,    16,   17,   31,

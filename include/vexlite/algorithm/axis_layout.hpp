@@ -86,8 +86,8 @@ inline axis_schedule schedule_axes(const axis_layout& layout, const axis_budget&
     constexpr std::uint64_t gpu_packs = 8;
     // Neighbouring columns that a GPU's group reads together, in packs.
     constexpr std::uint64_t gpu_columns = 16;
-    // A CPU streams whole rows past states that stay in its first cache.
-    constexpr std::uint64_t cpu_strip_bytes = 16 << 10;
+    // A CPU streams whole rows past states that stay in its caches.
+    constexpr std::uint64_t cpu_strip_bytes = 64 << 10;
     constexpr std::uint64_t cpu_packs = 4096;
 
     const auto width = static_cast<std::uint64_t>(budget.width);

@@ -39,7 +39,9 @@ public:
     void run(const axis_layout& operand) {
         if (operand.outputs == 0) return;
         share_pointers(statement_);
-        choose_streaming(statement_, k_);
+        // Several long rows side by side are the hardware's to prefetch; hints slow them by a tenth.
+        constexpr std::uint64_t long_row = 128;
+        if (operand.along_rows || operand.innermost().length < long_row) choose_streaming(statement_, k_);
         for (run_pass(operand); chunks_ > 1;) run_pass(layout_of_states(operand.outputs, chunks_));
     }
 
@@ -64,6 +66,13 @@ private:
         return is_aligned || (!home_.tuned.is_gpu_shaped && (is_whole || may_be_ragged)) ? width : 1;
     }
 
+    /// On a CPU the loops around a short row cost more than its elements, so many such are worth a build for
+    /// their length.
+    bool has_fixed_length(const axis_layout& layout) const {
+        return !home_.tuned.is_gpu_shaped && layout.along_rows && layout.length <= 64 &&
+               layout.outputs >= 1 << 16;
+    }
+
     axis_budget budget_for(const axis_layout& layout) {
         const device_habits& habits = home_.compiler.habits();
         const device_facts& device = home_.device.facts();
@@ -80,6 +89,8 @@ private:
                               .max_trips = std::min(max_trips, habits.max_trips),
                               .counts_trips = habits.loop_budget != no_limit,
                               .state_bytes = value_bytes() + extra_bytes()};
+        if (has_fixed_length(layout))
+            budget.unroll = std::min(budget.unroll, static_cast<int>(layout.length) / budget.width);
         if (!combines() && needs_whole_loop_budget(statement_))
             budget.max_trips = budget.width = budget.unroll = 1;
         // Half, because drivers keep some for themselves.
@@ -109,6 +120,8 @@ private:
                            "\n#define ALONG_ROWS ", layout.along_rows, "\n#define RAGGED ", is_ragged,
                            "\n#define COMBINES ", combines(), "\n#define LEAVES_STATES ", leaves_states,
                            "\n#define STORES_TARGETS ", stores_targets_, "\n");
+        if (has_fixed_length(layout) && !leaves_states)
+            settings += concat("#define FIXED_LENGTH ", layout.length, "\n");
         built_kernel& kernel =
             build_stage_kernel(statement_, k_, "fold_axes", {budget.width, long_indices_}, settings);
 

@@ -46,8 +46,12 @@ kernel void vx_fixed_group fold_axes(const vx_index length, const vx_index chunk
     const uint team = ALONG_ROWS ? item / TEAM : item % TEAMS;
     const vx_index part = group / blocks;
     const uint advance = TEAM * (ALONG_ROWS ? VX_WIDTH : 1);
+#ifdef FIXED_LENGTH
+    const vx_index start = 0, stop = FIXED_LENGTH;
+#else
     const vx_index start = part * chunk + member * (ALONG_ROWS ? VX_WIDTH : 1);
     const vx_index stop = length - part * chunk < chunk ? length : (part + 1) * chunk;
+#endif
     const vx_index packs_stop = ALONG_ROWS ? stop / VX_WIDTH * VX_WIDTH : stop;
 
 #if VX_GROUP_SIZE > 1
@@ -117,10 +121,15 @@ kernel void vx_fixed_group fold_axes(const vx_index length, const vx_index chunk
 #endif
         if (member == 0 && task < tasks) {
 #if ALONG_ROWS
+#if defined(ADD_HALVES) && VX_WIDTH == 8
+            vx_$S total = ADD_HALVES(ADD_HALVES(ADD_HALVES(value[0])));
+            vx_$E total_extra = ADD_HALVES(ADD_HALVES(ADD_HALVES(extra[0])));
+#else
             vx_$S total = vx_$I_$S;
             vx_$E total_extra = vx_$J_$E;
 #define FOLD_LANE(lane) merge_few$k(&total, &total_extra, vx_lane_$Sn(value[0], lane), vx_lane_$En(extra[0], lane));
             vx_each_lane(FOLD_LANE)
+#endif
 #if RAGGED
             for (vx_index i = packs_stop; i < stop; ++i) {
                 merge$k(&total, &total_extra, frame$k(VX_ARGUMENTS, base + FOLDED(i)), $X);
@@ -153,6 +162,8 @@ constexpr void write_axis_kernel(text_writer& out, node_list nodes, int k) {
             : "#define merge_few$k$n merge$k$n\n";
     reduction.fill(merge_few, k, 0, lanes::one);
     reduction.fill(merge_few, k, 0, lanes::pack);
+    if (nodes[k].folds == reducer::sum && !is_complex(nodes[k].works_on))
+        out << "#define ADD_HALVES(x) ((x).lo + (x).hi)\n";
     out << "#if STRIP > 1\n#define EACH_PACK for (uint s = 0; s < used; ++s)\n"
            "#else\n#define EACH_PACK\n#endif\n";
     for (const std::string_view pattern : {extra_of_pack, axis_kernel}) reduction.fill(pattern, k);

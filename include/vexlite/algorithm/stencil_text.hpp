@@ -204,7 +204,7 @@ kernel void vx_fixed_group sweep_blocks(const vx_index begin, const vx_index end
                 const vx_$Sn pack = totals[b];
                 vx_each_lane(UNPACK_$k)
             }
-            for (int at = 0; at < VX_PACKS * VX_WIDTH; ++at) {
+            vx_unvectorised for (int at = 0; at < VX_PACKS * VX_WIDTH; ++at) {
                 const int b = at / VX_WIDTH, lane = at % VX_WIDTH;
                 // The sides of this row, or of the one above or below.
                 const vx_index side = column + (vx_index)(b * COLUMN_STRIDE + lane + VX_RIGHT_$k);

@@ -81,6 +81,7 @@ inline constexpr hook hintless_hooks[] = {
     {"inline", untyped, "#define $F"},
     {"restrict", untyped, "#define $F"},
     {"unroll", untyped, "#define $F"},
+    {"unvectorised", untyped, "#define $F"},
     {"fixed_group", untyped, "#define $F"},
 };
 

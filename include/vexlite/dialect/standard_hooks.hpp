@@ -15,6 +15,12 @@ inline constexpr hook language_hooks[] = {
      "#else\n#define $F\n#endif"},
     {"restrict", untyped, "#define $F restrict"},
     {"unroll", untyped, "#define $F _Pragma(\"unroll\")"},
+    // For a loop that seldom does its work: with AVX-512, PoCL would do it on every trip, under masks.
+    {"unvectorised", untyped, R"hook(#if defined(__x86_64__) && __clang_major__ >= 7
+#define $F _Pragma("clang loop vectorize(disable)")
+#else
+#define $F
+#endif)hook"},
     {"fixed_group", untyped, "#define $F __attribute__((reqd_work_group_size(VX_GROUP_SIZE, 1, 1)))"},
     {"get_global_id", untyped, "#define $F(d) get_global_id(d)"},
 };

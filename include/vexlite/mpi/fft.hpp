@@ -120,7 +120,10 @@ private:
         if (!crosses_ranks_) return slab;
         transposition turn(world_, intent_, Complex, rows_, product_of(geometry_.complex_shape()) / rows_);
         memory_handle columns = turn.to_columns(std::move(slab));
-        memory_handle transformed = world_.lease(Complex, rows_ * turn.own_columns());
+        // In place, a line of several passes would take a third buffer as scratch.
+        const bool takes_one_pass = work_length(rows_, limits_of(world_.home(), Complex).strided) != 0;
+        memory_handle transformed =
+            takes_one_pass ? columns : world_.lease(Complex, rows_ * turn.own_columns());
         const fft_options options = {
             .shape = {rows_, turn.own_columns()}, .axes = {0}, .norm = geometry_.norm};
         constexpr transform_kind kind = is_inverse ? transform_kind::inverse : transform_kind::forward;

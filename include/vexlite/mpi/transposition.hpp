@@ -29,7 +29,7 @@ public:
     }
 
     explicit packer(context_state& home)
-        : run_(home.tuned.is_gpu_shaped ? 1 : 1024),
+        : run_(home.tuned.is_gpu_shaped ? 1 : 4096),
           kernel_(home.shared_from_this(), concat("#define RUN ", run_, source), "repack"),
           group_(home.tuned.is_gpu_shaped
                      ? std::bit_floor(std::min<std::size_t>(kernel_.max_group_size(), 128))
@@ -38,11 +38,8 @@ public:
     void copy(storage& from, storage& to, std::uint64_t rows, const std::vector<block>& columns, bool packs) {
         const std::uint64_t words = bytes_of(from.element) / sizeof(cl_ulong);
         std::vector<cl_ulong> starts = {0};
-        cl_ulong runs = 0;
-        for (const block& each : columns) {
-            starts.push_back(each.end() * words);
-            runs = std::max<cl_ulong>(runs, divide_up(each.size * words, run_));
-        }
+        for (const block& each : columns) starts.push_back(each.end() * words);
+        const cl_ulong runs = divide_up(starts.back(), run_);
         if (starts != starts_) {
             table_ = allocate(*from.home, type::u64, starts.size(), starts.data());
             starts_ = std::move(starts);
@@ -58,28 +55,36 @@ public:
              {.value = &pieces, .bytes = sizeof pieces},
              {.value = &runs, .bytes = sizeof runs},
              {.value = &direction, .bytes = sizeof direction}}};
-        kernel_.launch({{divide_up(rows * pieces * runs, group_) * group_}, {group_}}, arguments);
+        kernel_.launch({{divide_up(rows * runs, group_) * group_}, {group_}}, arguments);
     }
 
 private:
     static constexpr std::string_view source = R"(
 kernel void repack(global const ulong* restrict from, global ulong* restrict to, global const ulong* starts,
                    const ulong rows, const ulong pieces, const ulong runs, const uint packs) {
-    const ulong line = get_global_id(0) / runs;
-    const ulong first = (get_global_id(0) - line * runs) * RUN;
-    const ulong row = line / pieces;
-    const ulong piece = line - row * pieces;
-    const ulong width = starts[piece + 1] - starts[piece];
-    const ulong in_row = row * starts[pieces] + starts[piece];
-    const ulong in_piece = starts[piece] * rows + row * width;
-    from += packs ? in_row : in_piece;
-    to += packs ? in_piece : in_row;
-    const ulong end = (row < rows) * (first + RUN < width ? first + RUN : width);
-    for (ulong word = first; word < end; ++word) to[word] = from[word];
+    const ulong row = get_global_id(0) / runs;
+    if (row >= rows) return;
+    ulong word = (get_global_id(0) - row * runs) * RUN;
+    const ulong end = word + RUN < starts[pieces] ? word + RUN : starts[pieces];
+    ulong piece = 0;
+    for (ulong above = pieces; above - piece > 1;) {
+        const ulong middle = (piece + above) / 2;
+        if (starts[middle] <= word) piece = middle; else above = middle;
+    }
+    for (; word < end; ++piece) {
+        const ulong width = starts[piece + 1] - starts[piece];
+        const ulong in_row = row * starts[pieces] + word;
+        const ulong in_piece = starts[piece] * rows + row * width + (word - starts[piece]);
+        const ulong count = (starts[piece + 1] < end ? starts[piece + 1] : end) - word;
+        global const ulong* source = from + (packs ? in_row : in_piece);
+        global ulong* sink = to + (packs ? in_piece : in_row);
+        for (ulong i = 0; i < count; ++i) sink[i] = source[i];
+        word += count;
+    }
 }
 )";
 
-    /// The words that one work-item copies.
+    /// The words of a row that one work-item copies.
     std::uint64_t run_;
     user_kernel kernel_;
     std::size_t group_;
@@ -190,11 +195,17 @@ private:
         const host_side source(world_, from, sent, true);
         const host_side sink(world_, to, received, false);
         world_.agree(intent_);
-        // In steps, so that each rank serves one other at a time and no link or memory is crowded.
-        for (int step = 1; step < world_.size(); ++step) {
-            const message out = source.piece_of((world_.rank() + step) % world_.size());
-            const message in = sink.piece_of((world_.rank() + world_.size() - step) % world_.size());
-            world_.link().exchange({&out, 1}, {&in, 1});
+        // Waiting for each peer in turn is slow, and serving hundreds at once crowds the links.
+        constexpr int peers_at_once = 32;
+        const int count = world_.size();
+        for (int step = 1; step < count;) {
+            std::vector<message> sends;
+            std::vector<message> receives;
+            for (const int last = std::min(step + peers_at_once, count); step < last; ++step) {
+                sends.push_back(source.piece_of((world_.rank() + step) % count));
+                receives.push_back(sink.piece_of((world_.rank() + count - step) % count));
+            }
+            world_.link().exchange(sends, receives);
         }
         world_.attempt([&] { sink.store_received(); });
         return to;
