@@ -79,7 +79,7 @@ bool can_share_kernel(const probe& a, const probe& b) {
            has_doubles(a) == has_doubles(b);
 }
 
-/// Halves a batch that does not run until the probes at fault stand alone.
+/// Splits a batch that does not run until the probes at fault stand alone.
 void run_batch(const device_summary& device, const std::string& shims, std::span<const probe> batch,
                const sweep_options& options, std::vector<outcome>& outcomes) {
     const child_result child = run_in_child(
@@ -92,6 +92,9 @@ void run_batch(const device_summary& device, const std::string& shims, std::span
         }
     } else if (batch.size() == 1) {
         outcomes.push_back({child.ending, 0, on_one_line(child.text)});
+    } else if (child.ending == verdict::hung) {
+        // Each halving would wait out the limit again.
+        for (const probe& each : batch) run_batch(device, shims, {&each, 1}, options, outcomes);
     } else {
         run_batch(device, shims, batch.first(batch.size() / 2), options, outcomes);
         run_batch(device, shims, batch.subspan(batch.size() / 2), options, outcomes);

@@ -16,7 +16,7 @@ struct sweep_options {
     std::size_t samples = 2048;
     /// How many probes share a kernel.
     std::size_t batch = 12;
-    std::chrono::seconds time_limit{300};
+    std::chrono::seconds time_limit{60};
 };
 
 struct device_summary {

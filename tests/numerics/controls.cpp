@@ -18,6 +18,8 @@ struct control {
     std::string_view probes;
     /// How long to wait with the shim off.
     std::chrono::seconds patience{300};
+    /// A part of the name of the devices that have the fault.
+    std::string_view device = {};
 };
 
 constexpr control controls[] = {
@@ -34,6 +36,9 @@ constexpr control controls[] = {
     {"rusticl", "mesa-signed-zeros", "sign.float,nextafter.float,fma.float"},
     {"rusticl", "wrapping-mad-sat", "mad_sat.long"},
     {"pocl", "pocl-vector-trigonometry", "sin.floatn,cos.floatn,tan.floatn"},
+    {"pocl", "pocl-wide-doubles", "fmod.doublen", std::chrono::seconds(5), "avx512"},
+    {"pocl", "pocl-wide-doubles", "remainder.doublen", std::chrono::seconds(5), "avx512"},
+    {"pocl", "pocl-wide-doubles", "pow*.doublen,rootn.doublen", std::chrono::seconds(300), "avx512"},
     {"pocl", "half-turn-zeros", "sinpi.doublen,cospi.doublen,tanpi.doublen,atanpi.doublen"},
     {"oclgrind", "oclgrind-builtins", "sinpi.float,cbrt.double,sign.float,isnormal.float,add_sat.long"},
     {"oclgrind", "wrapping-mad-sat", "mad_sat.long"},
@@ -53,10 +58,12 @@ void run_controls(std::string_view driver) {
         BOOST_TEST_INFO_SCOPE(each.shim);
         BOOST_TEST_REQUIRE(std::ranges::count(numerics::device().shims, each.shim) == 1);
         const std::vector<check::probe> probes = numerics::named(std::string(each.probes));
+        const bool must_fail =
+            is_recorded && vexlite::detail::mentions(numerics::device().identity[0], each.device);
         for (const numerics::probed& result :
              numerics::run("-" + std::string(each.shim), probes, each.patience)) {
-            BOOST_TEST((result.seen.is_fault() || !is_recorded), result.subject.name()
-                                                                     << " does not need the shim");
+            BOOST_TEST((result.seen.is_fault() || !must_fail), result.subject.name()
+                                                                   << " does not need the shim");
         }
         for (const numerics::probed& result : numerics::run("", probes)) {
             numerics::expect(result, check::verdict::right);

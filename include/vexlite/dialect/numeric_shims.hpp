@@ -79,6 +79,10 @@ inline constexpr shim numeric_shims[] = {
      .reason = "in PoCL's sin, cos and tan of a float vector, a lane near 1e7 or above spoils the others",
      .applies = is_pocl,
      .hooks = large_angles_apart},
+    {.name = "pocl-wide-doubles",
+     .reason = "with AVX-512, PoCL's fmod of 8 doubles can loop forever, and its pow(1e7, -5e6) is infinite",
+     .applies = is_pocl,
+     .hooks = narrower_doubles},
     {.name = "oclgrind-builtins",
      .reason =
          "Oclgrind's sinpi is garbage for large arguments, sign(0) is -0, and add_sat of longs can wrap",

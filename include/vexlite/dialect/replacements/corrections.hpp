@@ -24,6 +24,15 @@ inline constexpr hook large_angles_apart[] = {
     {"tan", only(type::f32), plain_unary, small_then_large},
 };
 
+/// The halves of a pack of doubles take the code for AVX2.
+constexpr hook in_halves(std::string_view name) {
+    return {name, only(type::f64), "$H { return $N(x, y); }",
+            "$H { return ($T)($N(x.lo, y.lo), $N(x.hi, y.hi)); }"};
+}
+
+inline constexpr hook narrower_doubles[] = {in_halves("fmod"), in_halves("remainder"), in_halves("pow"),
+                                            in_halves("powr"), in_halves("pown"),      in_halves("rootn")};
+
 inline constexpr hook half_turn_zeros[] = {
     {"sinpi", floats, "$H { const $T sine = sinpi(x); return sine == 0 ? copysign(sine, x) : sine; }"},
     {"cospi", floats, "$H { const $T cosine = cospi(x); return cosine == 0 ? fabs(cosine) : cosine; }"},

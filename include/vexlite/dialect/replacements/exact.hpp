@@ -11,7 +11,7 @@ inline constexpr hook exact_replacements[] = {
     scalar_hook("copysign", floats,
                 "$H { return as_$V((as_$U(x) & ~vx_sign_mask_$S) | (as_$U(y) & vx_sign_mask_$S)); }"),
     scalar_hook("signbit", floats, "$H { return as_$I(x) < 0; }"),
-    scalar_hook("isnan", floats, "$H { return (as_$U(x) & ~vx_sign_mask_$S) > as_$U(($B)INFINITY); }"),
+    scalar_hook("isnan", floats, "$H { return as_$U(x) << 1 > as_$U(($B)INFINITY) << 1; }"),
     scalar_hook("isinf", floats, "$H { return (as_$U(x) & ~vx_sign_mask_$S) == as_$U(($B)INFINITY); }"),
     scalar_hook("isfinite", floats, "$H { return vx_exponent_field_$S(x) <= 2 * vx_bias_$S; }"),
     scalar_hook("isnormal", floats, "$H { return vx_exponent_field_$S(x) != 0 && vx_isfinite_$S(x); }"),
