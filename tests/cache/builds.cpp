@@ -192,7 +192,7 @@ BOOST_AUTO_TEST_CASE(spare_a_modelled_driver_its_refusals_but_yield_to_the_user)
         x = x + x;
         return support::holds(x, std::vector(20, 2.0F));
     };
-    for (const long expected : {1, 0}) {
+    for (const long expected : {2, 0}) {
         const long refused = driver_model_builds_refused();
         BOOST_TEST(doubles_right());
         BOOST_TEST(driver_model_builds_refused() - refused == expected);

@@ -1,4 +1,5 @@
 // Puts the model's judge before the real compiler.
+#include <atomic>
 #include <iterator>
 #include <map>
 #include <mutex>
@@ -119,6 +120,11 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
 
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                       void (*notify)(cl_program, void*), void* user_data) {
+    static std::atomic<int> flaky_builds = 0;
+    if (variable("DRIVER_MODEL_FLAKY") == "1" && flaky_builds++ % 2 == 0) {
+        ++totals().builds_refused;
+        return CL_BUILD_PROGRAM_FAILURE;
+    }
     std::string real_options = options ? options : "";
     if (judged_program record = programs().find(program); record.driver) {
         std::istringstream words(real_options);

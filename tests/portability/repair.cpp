@@ -74,7 +74,7 @@ BOOST_AUTO_TEST_CASE(an_empty_log_leads_to_the_plainest_dialect_once) {
     const vx::context ctx;
     BOOST_TEST(saxpy_is_right<double>(ctx));
     BOOST_TEST(sum_is_right(ctx));
-    BOOST_TEST(driver_model_builds_refused() - refused == 1);
+    BOOST_TEST(driver_model_builds_refused() - refused == 2);
     BOOST_TEST(fft_is_right(vx::context(), 600));
     BOOST_TEST(kernel_gives(vx::context(), R"(
         __attribute__((always_inline)) int square(int x) { return x * x; }
@@ -86,6 +86,16 @@ BOOST_AUTO_TEST_CASE(an_empty_log_leads_to_the_plainest_dialect_once) {
     for (const char* shim : {"no-hints", "small-kernels"})
         BOOST_TEST(throws<vx::build_error>([&] { saxpy_is_right<float>(context_without(shim)); }, {"no log"}),
                    shim);
+}
+
+BOOST_AUTO_TEST_CASE(a_failure_that_does_not_repeat_teaches_nothing) {
+    const vx::context ctx;
+    const std::size_t shims = ctx.shims().size();
+    const long refused = driver_model_builds_refused();
+    const scoped_variable flaky("DRIVER_MODEL_FLAKY", "1");
+    BOOST_TEST(saxpy_is_right<float>(ctx));
+    BOOST_TEST(driver_model_builds_refused() > refused);
+    BOOST_TEST(ctx.shims().size() == shims);
 }
 
 BOOST_AUTO_TEST_CASE(a_syntax_error_fails_quickly_and_teaches_nothing) {

@@ -65,7 +65,7 @@ public:
                 return clGetPlatformInfo(device_value_of<cl_platform_id>(device_, CL_DEVICE_PLATFORM),
                                          CL_PLATFORM_VERSION, size, value, needed);
             });
-        driver_ = concat("vexlite build 1\n", facts.platform, "\n", platform_version, "\n", facts.vendor,
+        driver_ = concat("vexlite build 2\n", facts.platform, "\n", platform_version, "\n", facts.vendor,
                          "\n", facts.name, "\n", facts.version, "\n", facts.driver_version, "\n",
                          facts.address_bits, "\n", device_text(device_, CL_DEVICE_EXTENSIONS), "\n");
         for (const char* variable : driver_settings) driver_ += concat(environment_text(variable), "\n");
