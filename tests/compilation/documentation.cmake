@@ -4,7 +4,7 @@
 # earlier ones, and the variables below.
 cmake_minimum_required(VERSION 3.21)
 
-set(given "vx::context ctx; std::size_t n = 8, batch = 2; std::vector<float> samples; vx::vector<float> x, y;")
+set(given "vx::context ctx; vx::vector<float> x, y;")
 set(includes "#include <vexlite.hpp>\n")
 set(count 0)
 
