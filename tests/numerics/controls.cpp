@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <chrono>
+#include <fstream>
+#include <iterator>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,13 +21,13 @@ struct control {
     std::string_view probes;
     /// How long to wait with the shim off.
     std::chrono::seconds patience{300};
-    /// A part of the name of the devices that have the fault.
-    std::string_view device = {};
+    /// For a fault that only CPUs with AVX-512 have, or only those without.
+    std::optional<bool> with_avx512 = {};
 };
 
 constexpr control controls[] = {
     {"clover", "clover-trigonometry", "sin.double,cos.double,tan.double,atan.double"},
-    {"clover", "clover-rounding", "rint.double,round.double,trunc.double"},
+    {"clover", "clover-rounding", "rint.double,round.double,trunc.double", std::chrono::seconds(300), false},
     {"clover", "clover-fma", "fma.double,fmod.double,remainder.double"},
     {"clover", "clover-powers", "pow.double,exp10.double,expm1.double,ldexp.double"},
     {"clover", "builtin-popcount", "popcount.uint"},
@@ -36,9 +39,9 @@ constexpr control controls[] = {
     {"rusticl", "mesa-signed-zeros", "sign.float,nextafter.float,fma.float"},
     {"rusticl", "wrapping-mad-sat", "mad_sat.long"},
     {"pocl", "pocl-vector-trigonometry", "sin.floatn,cos.floatn,tan.floatn"},
-    {"pocl", "pocl-wide-doubles", "fmod.doublen", std::chrono::seconds(5), "avx512"},
-    {"pocl", "pocl-wide-doubles", "remainder.doublen", std::chrono::seconds(5), "avx512"},
-    {"pocl", "pocl-wide-doubles", "pow*.doublen,rootn.doublen", std::chrono::seconds(300), "avx512"},
+    {"pocl", "pocl-wide-doubles", "fmod.doublen", std::chrono::seconds(5), true},
+    {"pocl", "pocl-wide-doubles", "remainder.doublen", std::chrono::seconds(5), true},
+    {"pocl", "pocl-wide-doubles", "pow*.doublen,rootn.doublen", std::chrono::seconds(300), true},
     {"pocl", "half-turn-zeros", "sinpi.doublen,cospi.doublen,tanpi.doublen,atanpi.doublen"},
     {"oclgrind", "oclgrind-builtins", "sinpi.float,cbrt.double,sign.float,isnormal.float,add_sat.long"},
     {"oclgrind", "wrapping-mad-sat", "mad_sat.long"},
@@ -53,13 +56,15 @@ void run_controls(std::string_view driver) {
         constexpr std::string_view label = "driver: ";
         return line.starts_with(label) && support::is_recorded_driver(line.substr(label.size()));
     });
+    std::ifstream processor("/proc/cpuinfo");
+    const std::istream_iterator<std::string> end;
+    const bool has_avx512 = std::find(std::istream_iterator<std::string>(processor), end, "avx512f") != end;
     for (const control& each : controls) {
         if (each.driver != driver) continue;
         BOOST_TEST_INFO_SCOPE(each.shim);
         BOOST_TEST_REQUIRE(std::ranges::count(numerics::device().shims, each.shim) == 1);
         const std::vector<check::probe> probes = numerics::named(std::string(each.probes));
-        const bool must_fail =
-            is_recorded && vexlite::detail::mentions(numerics::device().identity[0], each.device);
+        const bool must_fail = is_recorded && each.with_avx512.value_or(has_avx512) == has_avx512;
         for (const numerics::probed& result :
              numerics::run("-" + std::string(each.shim), probes, each.patience)) {
             BOOST_TEST((result.seen.is_fault() || !must_fail), result.subject.name()

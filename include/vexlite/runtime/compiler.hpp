@@ -199,10 +199,10 @@ private:
             return made;
         }
         compile(source.options, made);
-        // PoCL fails, without a reason, when processes such as MPI's ranks build one source at once. To
-        // believe that would slow this context with the plainest dialect, and through the disk cache every
-        // later one.
-        if (made.status == CL_BUILD_PROGRAM_FAILURE && !mentions(made.log, "error"))
+        // PoCL fails without a reason when processes, such as MPI's ranks, build one source at once.
+        // Believing it would leave this context, and through the disk cache all later ones, with the plainest
+        // dialect.
+        if (made.status == CL_BUILD_PROGRAM_FAILURE && !has_any_of(made.log, "error|unsupported"))
             compile(source.options, made);
         if (!made.key.empty()) state.unsaved.push_front(made);
         return made;
