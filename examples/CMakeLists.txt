@@ -17,7 +17,8 @@ function(vexlite_example name)
     add_executable(${name} ${example_SOURCES})
     target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
     target_link_libraries(${name} PRIVATE example_common ${example_LIBRARIES})
-    target_compile_options(${name} PRIVATE ${example_options})
+    # Also where benchmarks/ calls this: g++ 12 crashes on a header precompiled at another level.
+    target_compile_options(${name} PRIVATE $<TARGET_PROPERTY:example_header,COMPILE_OPTIONS>)
     target_precompile_headers(${name} REUSE_FROM example_header)
 endfunction()
 
