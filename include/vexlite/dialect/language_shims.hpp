@@ -78,10 +78,8 @@ inline void strip_hints(source_editor& source) {
 }
 
 inline constexpr hook hintless_hooks[] = {
-    {"inline", untyped, "#define $F"},
-    {"restrict", untyped, "#define $F"},
-    {"unroll", untyped, "#define $F"},
-    {"unvectorised", untyped, "#define $F"},
+    {"inline", untyped, "#define $F"},      {"restrict", untyped, "#define $F"},
+    {"unroll", untyped, "#define $F"},      {"unvectorised", untyped, "#define $F"},
     {"fixed_group", untyped, "#define $F"},
 };
 

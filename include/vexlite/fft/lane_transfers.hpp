@@ -52,7 +52,7 @@ inline void add_lane_transfer(pass_text& out, const lane_transfer& transfer, int
         return concat(puts ? concat(value, " = ") : "", transfer.function, n, "(ARGUMENTS, first_line + ",
                       line, ", j", gets ? concat(", ", value) : "", ");");
     };
-    const auto lane_by_lane = [&](std::string_view is_used, std::string_view line) {
+    const auto each_lane = [&](std::string_view is_used, std::string_view line) {
         return substitute(
             R"({
             vx_$C singles[VX_WIDTH];
@@ -68,7 +68,7 @@ inline void add_lane_transfer(pass_text& out, const lane_transfer& transfer, int
              {"other", gets ? "" : " else singles[lane] = vx_zero_$C;"},
              {"put", puts ? "PUT(j, vx_lanes_${C}n(SINGLE));" : ""}});
     };
-    const std::string by_lane = lane_by_lane(puts ? "1" : "pack * VX_WIDTH + lane < lines", "LINE(lane)");
+    const std::string by_lane = each_lane(puts ? "1" : "pack * VX_WIDTH + lane < lines", "LINE(lane)");
 
     if (transfer.direction == pack_direction::along_line) {
         const auto transposed = [](std::string_view from, std::string_view to) {
@@ -122,7 +122,7 @@ $put        }
              {"get", gets ? " = GET(j)" : ""},
              {"call", call("n", "pack * VX_WIDTH", "z")},
              {"put", puts ? "PUT(j, z);" : ""},
-             {"last_pack", lane_by_lane(concat("lane < ", run % width), "pack * VX_WIDTH + lane")}});
+             {"last_pack", each_lane(concat("lane < ", run % width), "pack * VX_WIDTH + lane")}});
     }
     out.add("    for (uint j = 0; j < $count; ++j) {\n        for (uint pack = 0; pack < packs; ++pack) "
             "$body\n    }\n",
