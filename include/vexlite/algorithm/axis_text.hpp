@@ -17,18 +17,18 @@ namespace vexlite::detail {
 /// In a reduction's placeholders. `i` is the position among the folded elements.
 inline constexpr std::string_view axis_kernel = R"(
 // A buffer of states holds all the values, then all the extras.
-#define VALUE_IN(at) ((global const vx_$S*)source + (at))
-#define EXTRA_IN(at) ((global const vx_$E*)(source + source_extras) + (at))
+#define VALUE_IN(at) ((global const vx_$work*)source + (at))
+#define EXTRA_IN(at) ((global const vx_$extra*)(source + source_extras) + (at))
 
 vx_inline void deliver(VX_PARAMETERS, global ulong2* sink, const vx_index sink_extras, const vx_index at,
-        const vx_$S value$k, const vx_$E extra$k) {
+        const vx_$work value$k, const vx_$extra extra$k) {
 #if LEAVES_STATES
-    ((global vx_$S*)sink)[at] = value$k;
-    ((global vx_$E*)(sink + sink_extras))[at] = extra$k;
+    ((global vx_$work*)sink)[at] = value$k;
+    ((global vx_$extra*)(sink + sink_extras))[at] = extra$k;
 #elif STORES_TARGETS
-    fused_store(VX_ARGUMENTS, at, $F);
+    fused_store(VX_ARGUMENTS, at, $result);
 #else
-    vx_store_$R((global vx_stored_$R*)sink + at, 1, 1, $F);
+    vx_store_$scalar((global vx_stored_$scalar*)sink + at, 1, 1, $result);
 #endif
 }
 
@@ -37,8 +37,8 @@ kernel void vx_fixed_group fold_axes(const vx_index length, const vx_index chunk
         const uint turns, global const ulong2* source, const vx_index source_extras, global ulong2* sink,
         const vx_index sink_extras, SHAPE_PARAMETERS VX_PARAMETERS) {
 #if TEAM > 1
-    local vx_$Sn group_value[VX_GROUP_SIZE];
-    local vx_$En group_extra[VX_GROUP_SIZE];
+    local vx_${work}n group_value[VX_GROUP_SIZE];
+    local vx_${extra}n group_extra[VX_GROUP_SIZE];
 #endif
     const vx_index group = (vx_index)(vx_get_global_id(0) / VX_GROUP_SIZE);
     const uint item = (uint)(vx_get_global_id(0) % VX_GROUP_SIZE);
@@ -74,11 +74,11 @@ kernel void vx_fixed_group fold_axes(const vx_index length, const vx_index chunk
 #endif
         const uint s = 0;
         const vx_index base = KEPT(first_output);
-        vx_$Sn value[STRIP];
-        vx_$En extra[STRIP];
+        vx_${work}n value[STRIP];
+        vx_${extra}n extra[STRIP];
         EACH_PACK {
-            value[s] = vx_$I_$Sn;
-            extra[s] = vx_$J_$En;
+            value[s] = vx_$identity_${work}n;
+            extra[s] = vx_$blank_${extra}n;
         }
 
         vx_index next = task < tasks ? start : packs_stop;
@@ -86,14 +86,14 @@ kernel void vx_fixed_group fold_axes(const vx_index length, const vx_index chunk
         for (; next + (VX_UNROLL - 1) * advance < packs_stop; next += VX_UNROLL * advance) {
             EACH_PACK {
                 vx_index i = next;
-                vx_$Sn few = frame$kn(VX_ARGUMENTS, base + FOLDED(i) + COLUMN(s));
-                vx_$En few_extra = EXTRA_OF_PACK;
+                vx_${work}n few = frame${k}n(VX_ARGUMENTS, base + FOLDED(i) + COLUMN(s));
+                vx_${extra}n few_extra = EXTRA_OF_PACK;
                 vx_unroll for (uint u = 1; u < VX_UNROLL; ++u) {
                     i += advance;
-                    const vx_$Sn other = frame$kn(VX_ARGUMENTS, base + FOLDED(i) + COLUMN(s));
-                    merge_few$kn(&few, &few_extra, other, EXTRA_OF_PACK);
+                    const vx_${work}n other = frame${k}n(VX_ARGUMENTS, base + FOLDED(i) + COLUMN(s));
+                    merge_few${k}n(&few, &few_extra, other, EXTRA_OF_PACK);
                 }
-                merge$kn(&value[s], &extra[s], few, few_extra);
+                merge${k}n(&value[s], &extra[s], few, few_extra);
             }
         }
 #endif
@@ -101,9 +101,9 @@ kernel void vx_fixed_group fold_axes(const vx_index length, const vx_index chunk
             EACH_PACK {
                 const vx_index at = base + FOLDED(i) + COLUMN(s);
 #if COMBINES
-                merge$kn(&value[s], &extra[s], *VALUE_IN(at), *EXTRA_IN(at));
+                merge${k}n(&value[s], &extra[s], *VALUE_IN(at), *EXTRA_IN(at));
 #else
-                merge$kn(&value[s], &extra[s], frame$kn(VX_ARGUMENTS, at), EXTRA_OF_PACK);
+                merge${k}n(&value[s], &extra[s], frame${k}n(VX_ARGUMENTS, at), EXTRA_OF_PACK);
 #endif
             }
         }
@@ -116,30 +116,30 @@ kernel void vx_fixed_group fold_axes(const vx_index length, const vx_index chunk
             }
             barrier(CLK_LOCAL_MEM_FENCE);
             const uint partner = item + active * (ALONG_ROWS ? 1 : TEAMS);
-            if (member < active) merge$kn(&value[0], &extra[0], group_value[partner], group_extra[partner]);
+            if (member < active) merge${k}n(&value[0], &extra[0], group_value[partner], group_extra[partner]);
         }
 #endif
         if (member == 0 && task < tasks) {
 #if ALONG_ROWS
 #if defined(ADD_HALVES) && VX_WIDTH == 8
-            vx_$S total = ADD_HALVES(ADD_HALVES(ADD_HALVES(value[0])));
-            vx_$E total_extra = ADD_HALVES(ADD_HALVES(ADD_HALVES(extra[0])));
+            vx_$work total = ADD_HALVES(ADD_HALVES(ADD_HALVES(value[0])));
+            vx_$extra total_extra = ADD_HALVES(ADD_HALVES(ADD_HALVES(extra[0])));
 #else
-            vx_$S total = vx_$I_$S;
-            vx_$E total_extra = vx_$J_$E;
-#define FOLD_LANE(lane) merge_few$k(&total, &total_extra, vx_lane_$Sn(value[0], lane), vx_lane_$En(extra[0], lane));
+            vx_$work total = vx_$identity_$work;
+            vx_$extra total_extra = vx_$blank_$extra;
+#define FOLD_LANE(lane) merge_few$k(&total, &total_extra, vx_lane_${work}n(value[0], lane), vx_lane_${extra}n(extra[0], lane));
             vx_each_lane(FOLD_LANE)
 #endif
 #if RAGGED
             for (vx_index i = packs_stop; i < stop; ++i) {
-                merge$k(&total, &total_extra, frame$k(VX_ARGUMENTS, base + FOLDED(i)), $X);
+                merge$k(&total, &total_extra, frame$k(VX_ARGUMENTS, base + FOLDED(i)), $tag);
             }
 #endif
             deliver(VX_ARGUMENTS, sink, sink_extras, part * outputs + task, total, total_extra);
 #else
 #define DELIVER_LANE(lane) if (!RAGGED || COLUMN(s) + 0x##lane >= column + s * VX_WIDTH) \
     deliver(VX_ARGUMENTS, sink, sink_extras, part * outputs + first_output + COLUMN(s) + 0x##lane, \
-            vx_lane_$Sn(value[s], lane), vx_lane_$En(extra[s], lane));
+            vx_lane_${work}n(value[s], lane), vx_lane_${extra}n(extra[s], lane));
             EACH_PACK { vx_each_lane(DELIVER_LANE) }
 #endif
         }
@@ -153,12 +153,12 @@ constexpr void write_axis_kernel(text_writer& out, node_list nodes, int k) {
     const bool has_position = text_of(nodes[k]).has_position;
     const std::string_view extra_of_pack =
         has_position ? "#define EXTRA_OF_PACK (ALONG_ROWS ? vx_positions_indexn(i) : vx_spread_indexn(i))\n"
-                     : "#define EXTRA_OF_PACK vx_zero_$Sn\n";
+                     : "#define EXTRA_OF_PACK vx_zero_${work}n\n";
     // A few values are added plainly, which spares a sum most of its compensation.
     const std::string_view merge_few =
         nodes[k].folds == reducer::sum
             ? "#define merge_few$k$n(value, extra, x, y) "
-              "(*(value) = vx_add_$S$n(*(value), x), *(extra) = vx_add_$S$n(*(extra), y))\n"
+              "(*(value) = vx_add_$work$n(*(value), x), *(extra) = vx_add_$work$n(*(extra), y))\n"
             : "#define merge_few$k$n merge$k$n\n";
     reduction.fill(merge_few, k, 0, lanes::one);
     reduction.fill(merge_few, k, 0, lanes::pack);

@@ -20,11 +20,11 @@ inline constexpr std::string_view broadcast_functions =
     R"(vx_inline $T stage$k(VX_PARAMETERS, const vx_index i) { return frame$k(VX_ARGUMENTS, VX_SOURCE_$k(i)); }
 
 #define BROADCAST_$k(lane) stage$k(VX_ARGUMENTS, i + 0x##lane)
-vx_inline vx_$Sn stage$kn(VX_PARAMETERS, const vx_index i) {
+vx_inline vx_$pack stage${k}n(VX_PARAMETERS, const vx_index i) {
     const int is_in_one_row = i % VX_ROW_$k + VX_WIDTH <= VX_ROW_$k;
-    if (VX_ROW_STEP_$k == 0 && is_in_one_row) return vx_spread_$Sn(stage$k(VX_ARGUMENTS, i));
-    if (VX_ROW_STEP_$k == 1 && is_in_one_row) return frame$kn(VX_ARGUMENTS, VX_SOURCE_$k(i));
-    return vx_lanes_$Sn(BROADCAST_$k);
+    if (VX_ROW_STEP_$k == 0 && is_in_one_row) return vx_spread_$pack(stage$k(VX_ARGUMENTS, i));
+    if (VX_ROW_STEP_$k == 1 && is_in_one_row) return frame${k}n(VX_ARGUMENTS, VX_SOURCE_$k(i));
+    return vx_lanes_$pack(BROADCAST_$k);
 }
 )";
 

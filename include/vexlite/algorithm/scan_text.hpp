@@ -14,40 +14,40 @@
 namespace vexlite::detail {
 
 /// All that depends on the statement, as a stage's pattern.
-inline constexpr std::string_view scan_binding_pattern = R"(#define SUM vx_$S
-#define ADD(a, b) vx_add_$S(a, b)
-#define ZERO vx_zero_$S
-#define PACK vx_$Sn
-#define ADD_PACKS(a, b) vx_add_$Sn(a, b)
-#define ZEROS vx_zero_$Sn
-#define SPREAD(x) vx_spread_$Sn(x)
-#define FROM_LANES(F) vx_lanes_$Sn(F)
-#define LANE_OF(x, lane) vx_lane_$Sn(x, lane)
-#define STORED $M
-#define DECODE(x) vx_decode_$S(x)
+inline constexpr std::string_view scan_binding_pattern = R"(#define SUM vx_$scalar
+#define ADD(a, b) vx_add_$scalar(a, b)
+#define ZERO vx_zero_$scalar
+#define PACK vx_$pack
+#define ADD_PACKS(a, b) vx_add_$pack(a, b)
+#define ZEROS vx_zero_$pack
+#define SPREAD(x) vx_spread_$pack(x)
+#define FROM_LANES(F) vx_lanes_$pack(F)
+#define LANE_OF(x, lane) vx_lane_$pack(x, lane)
+#define STORED vx_stored_$scalar
+#define DECODE(x) vx_decode_$scalar(x)
 #define READ(i) frame$k(VX_ARGUMENTS, i)
-#define READ_PACK(i) frame$kn(VX_ARGUMENTS, i)
+#define READ_PACK(i) frame${k}n(VX_ARGUMENTS, i)
 #if VX_FUSED
 #define WRITE(i, x) fused_store(VX_ARGUMENTS, i, x)
 #define WRITE_PACK(i, x) fused_storen(VX_ARGUMENTS, i, x)
 #else
-#define WRITE(i, x) vx_store_$S(result + (i), 1, 1, x)
-#define WRITE_PACK(i, x) vx_store_$Sn(result + (i), 1, 1, x)
+#define WRITE(i, x) vx_store_$scalar(result + (i), 1, 1, x)
+#define WRITE_PACK(i, x) vx_store_$pack(result + (i), 1, 1, x)
 #endif
 
 )";
 
-/// A running total, to which `advance` adds. $n marks a pack.
+/// A running total, to which `advance` adds.
 inline constexpr std::string_view exact_advance_pattern =
-    R"(vx_inline void advance$n(vx_$S$n* total, vx_$S$n* lost, const vx_$S$n x) { *total += x; }
+    R"(vx_inline void advance$n(vx_$type* total, vx_$type* lost, const vx_$type x) { *total += x; }
 )";
 
 /// Kahan's sum: the rounding error of one addition joins the next. That of an infinite total is dropped.
 inline constexpr std::string_view rounded_advance_pattern =
-    R"(vx_inline void advance$n(vx_$S$n* total, vx_$S$n* lost, const vx_$S$n x) {
-    const vx_$S$n step = vx_add_$S$n(x, *lost);
-    const vx_$S$n sum = vx_add_$S$n(*total, step);
-    *lost = vx_corrected_$S$n(vx_zero_$S$n, vx_subtract_$S$n(step, vx_subtract_$S$n(sum, *total)));
+    R"(vx_inline void advance$n(vx_$type* total, vx_$type* lost, const vx_$type x) {
+    const vx_$type step = vx_add_$type(x, *lost);
+    const vx_$type sum = vx_add_$type(*total, step);
+    *lost = vx_corrected_$type(vx_zero_$type, vx_subtract_$type(step, vx_subtract_$type(sum, *total)));
     *total = sum;
 }
 )";
@@ -226,11 +226,10 @@ kernel void vx_fixed_group scan(const vx_index n, const uint trips, const vx_ind
 )";
 
 constexpr void write_scan_kernels(text_writer& out, node_list nodes, int k) {
-    fill_stage(out, scan_binding_pattern, nodes, k);
+    fill_node(out, scan_binding_pattern, nodes, k);
     const type sum = nodes[k].result;
     for (const lanes width : {lanes::one, lanes::pack}) {
-        out.fill(is_integer(sum) ? exact_advance_pattern : rounded_advance_pattern,
-                 [&](char placeholder) { placeholder == 'n' ? out << width : out << name_of(sum); });
+        fill_node(out, is_integer(sum) ? exact_advance_pattern : rounded_advance_pattern, nodes, k, width);
     }
     out << scan_team_text << scan_kernel_text;
 }

@@ -35,26 +35,18 @@ struct weighted_sum_tag {
     }
 };
 
-/// As `fill_stage`, with $n to mark a pack. $F is the type that weights take, and $X the hook that applies
-/// one.
+/// As `fill_node`. $factor is the type that weights take, and $times the hook that applies one.
 constexpr void fill_terms(text_writer& out, std::string_view pattern, node_list nodes, int k,
                           lanes width = lanes::one) {
     const node& n = nodes[k];
     const type factor = is_complex(n.works_on) ? n.result : real_of(n.result);
-    out.fill(pattern, [&](char placeholder) {
-        const char inherited[] = {'$', placeholder};
-        switch (placeholder) {
-            case 'n': out << width; break;
-            case 'F': out << name_of(factor); break;
-            case 'X': out << std::string_view(factor == n.result ? "multiply" : "multiply_real"); break;
-            default: fill_stage(out, {inherited, 2}, nodes, k); break;
-        }
-    });
+    fill_node(out, pattern, nodes, k, width,
+              {{"factor", name_of(factor)}, {"times", factor == n.result ? "multiply" : "multiply_real"}});
 }
 
 inline constexpr std::string_view add_term_pattern =
-    "#define ADD_TERM_$k$n(total, x, weight) total = vx_add_$S$n(total, vx_$X_$S$n(x, "
-    "vx_to_$F_$W$n(weight)))\n";
+    "#define ADD_TERM_$k$n(total, x, weight) total = vx_add_$type(total, vx_$times_$type(x, "
+    "vx_to_$factor_$work$n(weight)))\n";
 
 /// Defines VX_NAME_k for each name.
 inline std::string stage_macros(int k,
@@ -85,15 +77,15 @@ void launch_items(bound_statement& statement, int k, const std::string& name, co
 // An operand is evaluated once for each term that reads it. One that costs much goes through scratch instead.
 
 inline constexpr std::string_view stored_operand_pattern =
-    R"(kernel void vx_fixed_group store_operand(const vx_index n, const uint trips, global $M* stored,
+    R"(kernel void vx_fixed_group store_operand(const vx_index n, const uint trips, global vx_stored_$scalar* stored,
         VX_PARAMETERS) {
     vx_index i = (vx_index)vx_get_global_id(0) * trips * VX_WIDTH;
     for (uint trip = 0; trip < trips && i + VX_WIDTH <= n; ++trip, i += VX_WIDTH) {
-        vx_store_$Sn(stored + i, 1, 1, frame$kn(VX_ARGUMENTS, i));
+        vx_store_$pack(stored + i, 1, 1, frame${k}n(VX_ARGUMENTS, i));
     }
 #if VX_WIDTH > 1
     for (i = n - n % VX_WIDTH; vx_get_global_id(0) == 0 && i < n; ++i) {
-        vx_store_$S(stored + i, 1, 0, frame$k(VX_ARGUMENTS, i));
+        vx_store_$scalar(stored + i, 1, 0, frame$k(VX_ARGUMENTS, i));
     }
 #endif
 }

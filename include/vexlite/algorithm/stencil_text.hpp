@@ -29,7 +29,7 @@ vx_inline vx_index fold$k(const vx_index at, const int offset, const vx_index si
 
 vx_inline $T element$k(VX_PARAMETERS, const vx_index row, const vx_index column) {
 #if !VX_WRAPS_$k && !VX_CLAMPS_$k
-    if (row == rows$k || column == cols$k) return vx_zero_$S;
+    if (row == rows$k || column == cols$k) return vx_zero_$scalar;
 #endif
     return frame$k(VX_ARGUMENTS, vx_guarded_index(row * cols$k + column));
 }
@@ -42,7 +42,7 @@ vx_inline bool is_inside$k(VX_PARAMETERS, const vx_index i, const uint width, co
 }
 
 #define OFFSET_$k(down, across) ((vx_index)(down) * cols$k + (vx_index)(across))
-#define WEIGHT_$k(j) vx_decode_$W(weights$k.w##j)
+#define WEIGHT_$k(j) vx_decode_$work(weights$k.w##j)
 #define INNER_RUN_$k(down, across, length) start = i + OFFSET_$k(down, across);
 #define INNER_TAP_$k(j, step) ADD_TERM_$k(total, frame$k(VX_ARGUMENTS, vx_guarded_index(start + step)), WEIGHT_$k(j));
 #define EDGE_RUN_$k(down, across, length) start = fold$k(row, down, rows$k); shift = across;
@@ -50,7 +50,7 @@ vx_inline bool is_inside$k(VX_PARAMETERS, const vx_index i, const uint width, co
     ADD_TERM_$k(total, element$k(VX_ARGUMENTS, start, fold$k(column, shift + step, cols$k)), WEIGHT_$k(j));
 
 vx_inline $T stage$k(VX_PARAMETERS, const vx_index i) {
-    $T total = vx_zero_$S;
+    $T total = vx_zero_$scalar;
     vx_index start;
 #ifdef VX_TAPS_$k
     if (is_inside$k(VX_ARGUMENTS, i, 1, 0)) {
@@ -64,12 +64,12 @@ vx_inline $T stage$k(VX_PARAMETERS, const vx_index i) {
     int shift;
     VX_TAPS_$k(EDGE_RUN_$k, EDGE_TAP_$k)
 #else
-    global const vx_stored_$W* table = weights$k;
+    global const vx_stored_$work* table = weights$k;
     for (int down = -VX_UP_$k; down <= VX_DOWN_$k; ++down) {
         start = fold$k(row, down, rows$k);
         for (int across = -VX_LEFT_$k; across <= VX_RIGHT_$k; ++across, ++table) {
-            const vx_$W weight = vx_load_$W(table, 1, 0);
-            if (vx_equal_$W(weight, vx_zero_$W)) continue;
+            const vx_$work weight = vx_load_$work(table, 1, 0);
+            if (vx_equal_$work(weight, vx_zero_$work)) continue;
             ADD_TERM_$k(total, element$k(VX_ARGUMENTS, start, fold$k(column, across, cols$k)), weight);
         }
     }
@@ -82,17 +82,17 @@ vx_inline $T stage$k(VX_PARAMETERS, const vx_index i) {
 // lie VX_ROW_SKEW_k less than a row apart, so that all are aligned. Inline, a block is one pack.
 inline constexpr std::string_view stencil_pack_pattern = R"(
 #if VX_WIDTH == 1
-#define stage$kn stage$k
+#define stage${k}n stage$k
 #else
-#define UNPACK_$k(lane) window[at + 0x##lane] = vx_lane_$Sn(pack, lane);
+#define UNPACK_$k(lane) window[at + 0x##lane] = vx_lane_$pack(pack, lane);
 #define REPACK_$k(lane) window[at + 0x##lane]
 #define READ_$k(place, position) { \
     const int at = place; \
-    const vx_$Sn pack = frame$kn(VX_ARGUMENTS, vx_guarded_index(position)); \
+    const vx_$pack pack = frame${k}n(VX_ARGUMENTS, vx_guarded_index(position)); \
     vx_each_lane(UNPACK_$k) }
 #define APPLY_$k(total, place, weight) { \
     const int at = place; \
-    ADD_TERM_$kn(total, vx_lanes_$Sn(REPACK_$k), vx_spread_$Wn(weight)); }
+    ADD_TERM_${k}n(total, vx_lanes_$pack(REPACK_$k), vx_spread_${work}n(weight)); }
 // How far a run starts after an aligned pack does.
 #define SKEW_$k(down, across) (((down) * VX_ROW_SKEW_$k + (across)) & (VX_WIDTH - 1))
 #define PITCH_$k (cols$k - VX_ROW_SKEW_$k)
@@ -112,24 +112,24 @@ inline constexpr std::string_view stencil_pack_pattern = R"(
     int skew; \
     VX_TAPS_$k(BLOCK_RUN_$k, BLOCK_TAP_$k) }
 
-vx_inline vx_$Sn stage$kn(VX_PARAMETERS, const vx_index i) {
+vx_inline vx_$pack stage${k}n(VX_PARAMETERS, const vx_index i) {
     if (!is_inside$k(VX_ARGUMENTS, i, VX_WIDTH, 2 * VX_WIDTH)) {
         $T window[VX_WIDTH];
         const int at = 0;
         for (uint lane = 0; lane < VX_WIDTH; ++lane) window[lane] = stage$k(VX_ARGUMENTS, i + lane);
-        return vx_lanes_$Sn(REPACK_$k);
+        return vx_lanes_$pack(REPACK_$k);
     }
 #ifdef VX_TAPS_$k
-    vx_$Sn totals[1];
-    totals[0] = vx_zero_$Sn;
+    vx_$pack totals[1];
+    totals[0] = vx_zero_$pack;
     VX_READ_AHEAD_$k(i + OFFSET_$k(VX_DOWN_$k, 0))
     SUM_BLOCK_$k(1)
     return totals[0];
 #else
-    vx_$Sn total = vx_zero_$Sn;
+    vx_$pack total = vx_zero_$pack;
     $T window[2 * VX_WIDTH];
     const int length = VX_LEFT_$k + 1 + VX_RIGHT_$k;
-    global const vx_stored_$W* table = weights$k;
+    global const vx_stored_$work* table = weights$k;
     for (int down = -VX_UP_$k; down <= VX_DOWN_$k; ++down, table += length) {
         const vx_index start = i + OFFSET_$k(down, -VX_LEFT_$k);
         const int skew = SKEW_$k(down, -VX_LEFT_$k);
@@ -139,8 +139,8 @@ vx_inline vx_$Sn stage$kn(VX_PARAMETERS, const vx_index i) {
             READ_$k(VX_WIDTH, start + (vx_index)(p + VX_WIDTH))
             vx_unroll for (int step = 0; step < VX_WIDTH; ++step) {
                 if (p + step < 0 || p + step >= length) continue;
-                const vx_$W weight = vx_load_$W(table + (p + step), 1, 0);
-                if (vx_not_equal_$W(weight, vx_zero_$W)) APPLY_$k(total, step, weight)
+                const vx_$work weight = vx_load_$work(table + (p + step), 1, 0);
+                if (vx_not_equal_$work(weight, vx_zero_$work)) APPLY_$k(total, step, weight)
             }
         }
     }
@@ -161,7 +161,7 @@ inline constexpr std::string_view stencil_kernel_pattern = R"(#define SIDES (VX_
 #define FLAT_RUN(down, across, length) start = i + OFFSET_$k(down, across);
 #define FLAT_TAP(j, step) \
     vx_unroll for (int b = 0; b < VX_PACKS; ++b) \
-        ADD_TERM_$kn(totals[b], frame$kn(VX_ARGUMENTS, start + (b * VX_WIDTH + step)), vx_spread_$Wn(WEIGHT_$k(j)));
+        ADD_TERM_${k}n(totals[b], frame${k}n(VX_ARGUMENTS, start + (b * VX_WIDTH + step)), vx_spread_${work}n(WEIGHT_$k(j)));
 
 kernel void vx_fixed_group sweep_blocks(const vx_index begin, const vx_index end, const vx_index edge_items,
         VX_PARAMETERS) {
@@ -185,10 +185,10 @@ kernel void vx_fixed_group sweep_blocks(const vx_index begin, const vx_index end
 #endif
     vx_index column = i % cols$k;
     for (uint trip = 0; trip < VX_TRIPS && i < end; ++trip, i += to_right) {
-        vx_$Sn totals[VX_PACKS];
+        vx_$pack totals[VX_PACKS];
         vx_unroll for (int b = 0; b < VX_PACKS; ++b) {
-            totals[b] = vx_zero_$Sn;
-            if (b * sizeof(vx_$Sn) % 64 == 0) { VX_READ_AHEAD_$k(i + OFFSET_$k(VX_DOWN_$k, b * VX_WIDTH)) }
+            totals[b] = vx_zero_$pack;
+            if (b * sizeof(vx_$pack) % 64 == 0) { VX_READ_AHEAD_$k(i + OFFSET_$k(VX_DOWN_$k, b * VX_WIDTH)) }
         }
 #if VX_IS_UPRIGHT
         SUM_BLOCK_$k(VX_PACKS)
@@ -201,7 +201,7 @@ kernel void vx_fixed_group sweep_blocks(const vx_index begin, const vx_index end
             $T window[VX_PACKS * VX_WIDTH];
             vx_unroll for (int b = 0; b < VX_PACKS; ++b) {
                 const int at = b * VX_WIDTH;
-                const vx_$Sn pack = totals[b];
+                const vx_$pack pack = totals[b];
                 vx_each_lane(UNPACK_$k)
             }
             vx_unvectorised for (int at = 0; at < VX_PACKS * VX_WIDTH; ++at) {
@@ -213,7 +213,7 @@ kernel void vx_fixed_group sweep_blocks(const vx_index begin, const vx_index end
             }
             vx_unroll for (int b = 0; b < VX_PACKS; ++b) {
                 const int at = b * VX_WIDTH;
-                totals[b] = vx_lanes_$Sn(REPACK_$k);
+                totals[b] = vx_lanes_$pack(REPACK_$k);
             }
         }
         column += to_right;
@@ -227,8 +227,8 @@ kernel void vx_fixed_group sweep_blocks(const vx_index begin, const vx_index end
 constexpr void write_stencil(text_writer& out, node_list nodes, int k) {
     fill_terms(out, add_term_pattern, nodes, k, lanes::one);
     fill_terms(out, add_term_pattern, nodes, k, lanes::pack);
-    fill_stage(out, stencil_element_pattern, nodes, k);
-    fill_stage(out, stencil_pack_pattern, nodes, k);
+    fill_node(out, stencil_element_pattern, nodes, k);
+    fill_node(out, stencil_pack_pattern, nodes, k);
 }
 
 inline constexpr stage_text stencil_text = {stencil_parameters, write_stencil,

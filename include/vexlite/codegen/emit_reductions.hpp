@@ -17,7 +17,7 @@ namespace vexlite::detail {
 /// The room for one reduction's state in the buffer of partial results.
 inline constexpr std::size_t partial_state_bytes = 32;
 
-/// In these patterns $S is the value's type, $E the extra's, and $n marks a pack.
+/// In these patterns $work is the value's type, and $extra the extra's.
 struct reducer_text {
     std::string_view start;
     std::string_view merge;
@@ -26,27 +26,28 @@ struct reducer_text {
 };
 
 constexpr reducer_text text_of(const node& reduction) {
-    constexpr std::string_view compensated_sum = R"(    const vx_$S$n total = vx_add_$S$n(*value, other);
-    const vx_$S$n lost = vx_subtract_$S$n(other, vx_subtract_$S$n(total, *value));
-    *extra = vx_add_$S$n(*extra, vx_add_$S$n(lost, other_extra));
+    constexpr std::string_view compensated_sum =
+        R"(    const vx_$work$n total = vx_add_$work$n(*value, other);
+    const vx_$work$n lost = vx_subtract_$work$n(other, vx_subtract_$work$n(total, *value));
+    *extra = vx_add_$work$n(*extra, vx_add_$work$n(lost, other_extra));
     *value = total;
 )";
     constexpr std::string_view first_extreme =
-        R"(    const vx_bool$n is_nan = vx_not_equal_$S$n(other, other);
-    const vx_bool$n was_nan = vx_not_equal_$S$n(*value, *value);
-    const vx_bool$n wins = vx_$C_$S$n(other, *value) | (is_nan & ~was_nan);
-    const vx_bool$n ties = vx_equal_$S$n(other, *value) | (is_nan & was_nan);
+        R"(    const vx_bool$n is_nan = vx_not_equal_$work$n(other, other);
+    const vx_bool$n was_nan = vx_not_equal_$work$n(*value, *value);
+    const vx_bool$n wins = vx_$beats_$work$n(other, *value) | (is_nan & ~was_nan);
+    const vx_bool$n ties = vx_equal_$work$n(other, *value) | (is_nan & was_nan);
     const vx_bool$n takes = wins | (ties & vx_less_index$n(other_extra, *extra));
-    *value = vx_where_$S$n(takes, other, *value);
+    *value = vx_where_$work$n(takes, other, *value);
     *extra = vx_where_index$n(takes, other_extra, *extra);
 )";
     switch (reduction.folds) {
         case reducer::sum:
             if (is_integer(reduction.works_on)) return {"zero", "    *value += other;\n"};
-            return {"zero", compensated_sum, "vx_corrected_$S(value$k, extra$k)"};
-        case reducer::prod: return {"one", "    *value = vx_multiply_$S$n(*value, other);\n"};
-        case reducer::min: return {"highest", "    *value = vx_min_$S$n(*value, other);\n"};
-        case reducer::max: return {"lowest", "    *value = vx_max_$S$n(*value, other);\n"};
+            return {"zero", compensated_sum, "vx_corrected_$work(value$k, extra$k)"};
+        case reducer::prod: return {"one", "    *value = vx_multiply_$work$n(*value, other);\n"};
+        case reducer::min: return {"highest", "    *value = vx_min_$work$n(*value, other);\n"};
+        case reducer::max: return {"lowest", "    *value = vx_max_$work$n(*value, other);\n"};
         case reducer::argmin: return {"highest", first_extreme, "(ulong)extra$k", true};
         default: return {"lowest", first_extreme, "(ulong)extra$k", true};
     }
@@ -66,8 +67,8 @@ public:
 
     constexpr void merge_functions(int k) const {
         constexpr std::string_view pattern =
-            "vx_inline void merge$k$n(vx_$S$n* value, vx_$E$n* extra, const vx_$S$n other, "
-            "const vx_$E$n other_extra) {\n$M}\n\n";
+            "vx_inline void merge$k$n(vx_$work$n* value, vx_$extra$n* extra, const vx_$work$n other, "
+            "const vx_$extra$n other_extra) {\n$merge}\n\n";
         fill(pattern, k, 0, lanes::one);
         fill(pattern, k, 0, lanes::pack);
     }
@@ -79,34 +80,36 @@ public:
     }
 
     constexpr void start(lanes width) {
-        each("    vx_$S$n value$k$n = vx_$I_$S$n;\n    vx_$E$n extra$k$n = vx_$J_$E$n;\n", width);
+        each("    vx_$work$n value$k$n = vx_$identity_$work$n;\n    vx_$extra$n extra$k$n = "
+             "vx_$blank_$extra$n;\n",
+             width);
     }
 
     /// Local variables are allowed only at a kernel's outermost scope.
     constexpr void declare_group_state() {
         out_ << "#if VX_GROUP_SIZE > 1\n";
-        each(
-            "    local vx_$S group_value$k[VX_GROUP_SIZE];\n    local vx_$E group_extra$k[VX_GROUP_SIZE];\n");
+        each("    local vx_$work group_value$k[VX_GROUP_SIZE];\n    local vx_$extra "
+             "group_extra$k[VX_GROUP_SIZE];\n");
         out_ << "#endif\n";
     }
 
     constexpr void fold_lanes() {
-        each("#define FOLD_$k(lane) merge$k(&value$k, &extra$k, vx_lane_$Sn(value$kn, lane), "
-             "vx_lane_$En(extra$kn, lane));\n    vx_each_lane(FOLD_$k)\n");
+        each("#define FOLD_$k(lane) merge$k(&value$k, &extra$k, vx_lane_${work}n(value${k}n, lane), "
+             "vx_lane_${extra}n(extra${k}n, lane));\n    vx_each_lane(FOLD_$k)\n");
     }
 
     /// Merges partial result `from + at`.
     constexpr void merge_partial() {
-        each("        merge$k(&value$k, &extra$k, *(global vx_$S*)PARTIAL(from + at, $o, 0), "
-             "*(global vx_$E*)PARTIAL(from + at, $o, 1));\n");
+        each("        merge$k(&value$k, &extra$k, *(global vx_$work*)PARTIAL(from + at, $ordinal, 0), "
+             "*(global vx_$extra*)PARTIAL(from + at, $ordinal, 1));\n");
     }
 
     /// Leaves the group's state in its first item, which stores it if other groups have theirs to add.
     constexpr void fold_group_into_partial() {
         fold_group();
         out_ << "    if (member == 0 && groups > 1) {\n";
-        each("        *(global vx_$S*)PARTIAL(to + group, $o, 0) = value$k;\n"
-             "        *(global vx_$E*)PARTIAL(to + group, $o, 1) = extra$k;\n");
+        each("        *(global vx_$work*)PARTIAL(to + group, $ordinal, 0) = value$k;\n"
+             "        *(global vx_$extra*)PARTIAL(to + group, $ordinal, 1) = extra$k;\n");
         out_ << "    }\n";
     }
 
@@ -123,7 +126,7 @@ public:
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (earlier_groups != groups - 1) return;
 )";
-        each("    value$k = vx_$I_$S;\n    extra$k = vx_$J_$E;\n");
+        each("    value$k = vx_$identity_$work;\n    extra$k = vx_$blank_$extra;\n");
         out_ << "    for (vx_index at = member; at < groups; at += VX_GROUP_SIZE) {\n";
         merge_partial();
         out_ << "    }\n";
@@ -133,7 +136,7 @@ public:
 
     constexpr void store_scalars() {
         out_ << "    if (member == 0) {\n";
-        each("        const vx_$R folded$k = $F;\n");
+        each("        const vx_$scalar folded$k = $result;\n");
         value_emitter final_values(out_, nodes_, lanes::one, "        ");
         final_values.values(final_frame);
         final_values.stores(final_frame);
@@ -143,25 +146,19 @@ public:
     constexpr void fill(std::string_view pattern, int k, int ordinal = 0, lanes width = lanes::one) const {
         const node& n = nodes_[k];
         const reducer_text text = text_of(n);
-        out_.fill(pattern, [&](char placeholder) {
-            switch (placeholder) {
-                case 'k': out_ << k; break;
-                case 'o': out_ << ordinal; break;
-                case 'n': out_ << width; break;
-                case 'S': out_ << name_of(n.works_on); break;
-                case 'R': out_ << name_of(n.result); break;
-                case 'E': out_ << name_of(text.has_position ? type::index : n.works_on); break;
-                case 'I': out_ << text.start; break;
-                case 'J': out_ << std::string_view(text.has_position ? "highest" : "zero"); break;
-                case 'C': out_ << std::string_view(n.folds == reducer::argmin ? "less" : "greater"); break;
-                case 'X':
-                    fill(text.has_position ? "vx_positions_index$n(i)" : "vx_zero_$S$n", k, ordinal, width);
-                    break;
-                case 'V': value_emitter(out_, nodes_, width, "").use(k - 1); break;
-                case 'M': fill(text.merge, k, ordinal, width); break;
-                default: fill(text.result, k, ordinal, width); break;
-            }
-        });
+        const node& operand = nodes_[k - 1];
+        fill_node(out_, pattern, nodes_, k, width,
+                  {{"ordinal", ordinal},
+                   {"extra", name_of(text.has_position ? type::index : n.works_on)},
+                   {"identity", text.start},
+                   {"blank", text.has_position ? "highest" : "zero"},
+                   {"beats", n.folds == reducer::argmin ? "less" : "greater"},
+                   {"tag", text.has_position ? "vx_positions_index$n(i)" : "vx_zero_$work$n"},
+                   {"term", "vx_to_${work}_$operand$n(t$last)"},
+                   {"operand", name_of(operand.result)},
+                   {"last", k - 1},
+                   {"merge", text.merge},
+                   {"result", text.result}});
     }
 
 private:

@@ -36,19 +36,21 @@ constexpr void emit_parameters(text_writer& out, node_list nodes, bool with_type
             is_first = false;
             if (with_types) {
                 out << " \\\n    ";
-                fill_stage(out, type_pattern, nodes, k);
+                fill_node(out, type_pattern, nodes, k);
             }
             out << ' ' << name << k;
         };
         if (n.has_buffer()) {
             const bool is_written = n.is_target();
-            parameter(is_written ? "global $M* vx_restrict" : "global const $M* vx_restrict", "x");
+            parameter(is_written ? "global vx_stored_$scalar* vx_restrict"
+                                 : "global const vx_stored_$scalar* vx_restrict",
+                      "x");
         }
         if (n.kind == node_kind::slice) {
             parameter("const vx_index", "start");
             parameter("const vx_index", "step");
         }
-        if (n.kind == node_kind::host_value) parameter("const $M", "a");
+        if (n.kind == node_kind::host_value) parameter("const vx_stored_$scalar", "a");
         if (n.opens_frame() && !n.is_staged()) parameter("const vx_index", "size");
         if (n.kind == node_kind::gather) parameter("global uint*", "fault");
         if (n.kind != node_kind::stage) continue;
@@ -106,7 +108,7 @@ constexpr void emit_pack_loop(text_writer& out, node_list nodes) {
         out << "result" << k << "[u]);\n";
     }
     reduction_emitter(out, nodes)
-        .each("            merge$kn(&value$kn, &extra$kn, result$k[u], $X);\n", lanes::pack);
+        .each("            merge${k}n(&value${k}n, &extra${k}n, result$k[u], $tag);\n", lanes::pack);
     out << "        }\n    }\n";
 }
 
@@ -117,7 +119,7 @@ constexpr void emit_tail_loop(text_writer& out, node_list nodes) {
 )";
     emit.values(main_frame);
     emit.stores(main_frame);
-    reduction_emitter(out, nodes).each("        merge$k(&value$k, &extra$k, $V, $X);\n");
+    reduction_emitter(out, nodes).each("        merge$k(&value$k, &extra$k, $term, $tag);\n");
     out << "    }\n#endif\n";
 }
 

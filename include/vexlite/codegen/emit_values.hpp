@@ -189,16 +189,16 @@ inline constexpr std::string_view gather_pattern =
     R"(vx_inline $T gather$k(VX_PARAMETERS, const ulong position) {
     if (position < size$k) return frame$k(VX_ARGUMENTS, vx_guarded_index((vx_index)position));
     *fault$k = VX_FAULT_$k;
-    return vx_zero_$S;
+    return vx_zero_$scalar;
 }
 
 )";
 
 inline constexpr std::string_view tile_pattern =
     R"(#define TILE_$k(lane) frame$k(VX_ARGUMENTS, (i + 0x##lane) % VX_PERIOD_$k)
-vx_inline vx_$Sn tile$k(VX_PARAMETERS, const vx_index i) {
-    if (VX_ALIGNED_$k || i + VX_WIDTH <= VX_PERIOD_$k) return frame$kn(VX_ARGUMENTS, i);
-    return vx_lanes_$Sn(TILE_$k);
+vx_inline vx_$pack tile$k(VX_PARAMETERS, const vx_index i) {
+    if (VX_ALIGNED_$k || i + VX_WIDTH <= VX_PERIOD_$k) return frame${k}n(VX_ARGUMENTS, i);
+    return vx_lanes_$pack(TILE_$k);
 }
 
 )";
@@ -216,8 +216,8 @@ constexpr void emit_frames(text_writer& out, node_list nodes) {
         if (!n.opens_frame()) continue;
         emit_frame_function(out, nodes, k, lanes::one, -1);
         if (n.kind != node_kind::gather) emit_frame_function(out, nodes, k, lanes::pack, -1);
-        if (n.kind == node_kind::gather) fill_stage(out, gather_pattern, nodes, k);
-        if (n.kind == node_kind::tile) fill_stage(out, tile_pattern, nodes, k);
+        if (n.kind == node_kind::gather) fill_node(out, gather_pattern, nodes, k);
+        if (n.kind == node_kind::tile) fill_node(out, tile_pattern, nodes, k);
         if (n.kind == node_kind::stage) {
             out << "#if VX_INLINE_" << k << '\n';
             n.stage->write_functions(out, nodes, k);

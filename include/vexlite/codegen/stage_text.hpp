@@ -30,28 +30,27 @@ struct stage_text {
     writer write_kernels = write_nothing;
 };
 
-/// In a stage's pattern $k is the node's number. $S names the result's type, $W the type that it works on,
-/// and $O the operand's. $T is the result's type as values have it, and $M as memory holds it.
-constexpr void fill_stage(text_writer& out, std::string_view pattern, node_list nodes, int k) {
-    const node& n = nodes[k];
-    out.fill(pattern, [&](char placeholder) {
-        switch (placeholder) {
-            case 'k': out << k; break;
-            case 'S': out << name_of(n.result); break;
-            case 'W': out << name_of(n.works_on); break;
-            case 'O': out << name_of(nodes[operand_of(nodes, k, 0)].used_as); break;
-            case 'T': out << spelled{n.result}; break;
-            default:
-                out << std::string_view(is_plain(n.result) ? "" : "vx_stored_") << name_of(n.result);
-                break;
-        }
-    });
+/// Writes a pattern for node `k`. For a node of floats, written for packs, the placeholders are:
+///
+///   $k  its number     $scalar  float     $type  floatn, or for one element float     $n  n, or nothing
+///   $T  vx_$type       $pack    floatn    $work  the type that it works on
+constexpr void fill_node(text_writer& out, std::string_view pattern, node_list nodes, int k,
+                         lanes width = lanes::one, std::initializer_list<placeholder> more = {}) {
+    const placeholder own[] = {
+        {"k", k},
+        {"n", width == lanes::pack ? "n" : ""},
+        {"scalar", name_of(nodes[k].result)},
+        {"type", "$scalar$n"},
+        {"pack", "${scalar}n"},
+        {"T", "vx_$type"},
+        {"work", nodes[k].works_on == type::invalid ? "" : name_of(nodes[k].works_on)}};
+    out.expand(pattern, own, {more.begin(), more.size()});
 }
 
 /// A writer that only fills a pattern.
 template <const std::string_view& Pattern>
 constexpr void write_pattern(text_writer& out, node_list nodes, int k) {
-    fill_stage(out, Pattern, nodes, k);
+    fill_node(out, Pattern, nodes, k);
 }
 
 constexpr void emit_stage_kernels(text_writer& out, node_list nodes, int k) {

@@ -7,52 +7,108 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <span>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <type_traits>
 
 namespace vexlite::detail {
 
-/// Writes into a buffer, or without one only counts. Constant evaluation runs an emitter both ways.
+constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+
+/// Text or an integer. Integers are written without regard to the locale.
+struct text_piece {
+    constexpr text_piece(std::string_view given) : text(given) {}
+    constexpr text_piece(const char* given) : text(given) {}
+    text_piece(const std::string& given) : text(given) {}
+
+    template <std::integral T>
+    constexpr text_piece(T number) : magnitude(static_cast<std::uint64_t>(number)), is_number(true) {
+        if (!std::is_signed_v<T> || magnitude >> 63 == 0) return;
+        text = "-";
+        magnitude = 0 - magnitude;
+    }
+
+    std::string_view text;
+    std::uint64_t magnitude = 0;
+    bool is_number = false;
+};
+
+/// What `$name` stands for in a pattern.
+struct placeholder {
+    std::string_view name;
+    text_piece value;
+};
+
+using placeholders = std::span<const placeholder>;
+
+/// Writes into a buffer or a string, or without either only counts. Constant evaluation runs an emitter
+/// twice: to count, and to fill a buffer.
 class text_writer {
 public:
     constexpr text_writer() = default;
     constexpr explicit text_writer(char* buffer) : buffer_(buffer) {}
+    explicit text_writer(std::string& text) : string_(&text) {}
 
     constexpr std::size_t size() const { return size_; }
 
     constexpr text_writer& operator<<(std::string_view text) { return append(text.data(), text.size()); }
+    constexpr text_writer& operator<<(char letter) { return append(&letter, 1); }
+    constexpr text_writer& operator<<(int number) { return put(number); }
 
     template <std::size_t N>
     constexpr text_writer& operator<<(const char (&literal)[N]) {
         return append(literal, N - 1);
     }
 
-    constexpr text_writer& operator<<(char letter) { return append(&letter, 1); }
-
-    constexpr text_writer& operator<<(int number) {
-        if (number < 0) return *this << '-' << -number;
-        if (number >= 10) *this << number / 10;
-        return *this << static_cast<char>('0' + number % 10);
+    constexpr text_writer& put(const text_piece& piece) {
+        *this << piece.text;
+        return piece.is_number ? put_digits(piece.magnitude) : *this;
     }
 
-    /// Copies `pattern`, calling `expand(letter)` in place of each `$letter`.
-    template <std::invocable<char> Expand>
-    constexpr void fill(std::string_view pattern, const Expand& expand) {
+    /// Copies `pattern` with each `$name` or `${name}` replaced by its value, which is a pattern too. A name
+    /// is a run of letters, and `$$` is `$`. An unknown one throws, and so stops the compiler in a constant
+    /// expression.
+    constexpr void expand(std::string_view pattern, placeholders values, placeholders more = {}) {
         const char* start = pattern.data();
         const char* const end = start + pattern.size();
-        for (const char* at = start; at != end; ++at) {
-            if (*at != '$') continue;
-            append(start, static_cast<std::size_t>(at - start));
-            expand(*++at);
-            start = at + 1;
+        for (const char* at = start; at != end;) {
+            if (*at++ != '$') continue;
+            append(start, static_cast<std::size_t>(at - 1 - start));
+            if (at != end && *at == '$') {
+                start = at++;
+                continue;
+            }
+            const bool is_braced = at != end && *at == '{';
+            start = at += is_braced ? 1 : 0;
+            while (at != end && is_letter(*at)) ++at;
+            const text_piece& value = value_of({start, static_cast<std::size_t>(at - start)}, values, more);
+            value.is_number ? void(put(value)) : expand(value.text, values, more);
+            start = at += is_braced ? 1 : 0;
         }
         append(start, static_cast<std::size_t>(end - start));
     }
 
 private:
+    static constexpr const text_piece& value_of(std::string_view name, placeholders values,
+                                                placeholders more) {
+        for (const placeholders list : {values, more}) {
+            for (const placeholder& each : list) {
+                if (each.name.size() == name.size() && each.name == name) return each.value;
+            }
+        }
+        throw std::logic_error("vexlite: a pattern has the unknown placeholder $" + std::string(name));
+    }
+
+    constexpr text_writer& put_digits(std::uint64_t number) {
+        if (number >= 10) put_digits(number / 10);
+        return *this << static_cast<char>('0' + number % 10);
+    }
+
     // Raw pointers, because each call costs steps out of the compiler's constant-evaluation budget.
     constexpr text_writer& append(const char* text, std::size_t length) {
+        if (string_ != nullptr) string_->append(text, length);
         if (buffer_ != nullptr) {
             for (const char* const end = text + length; text != end;) *buffer_++ = *text++;
         }
@@ -61,6 +117,7 @@ private:
     }
 
     char* buffer_ = nullptr;
+    std::string* string_ = nullptr;
     std::size_t size_ = 0;
 };
 
@@ -104,9 +161,7 @@ struct literal {
     constexpr std::string_view view() const { return {letters, N - 1}; }
 };
 
-constexpr bool is_word_letter(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-}
+constexpr bool is_word_letter(char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '_'; }
 
 /// The next identifier or number at or after `position`, which moves past it. Empty at the end.
 constexpr std::string_view next_word(std::string_view text, std::size_t& position) {
@@ -122,38 +177,17 @@ constexpr bool call_follows(std::string_view text, std::size_t position) {
     return position < text.size() && text[position] == '(';
 }
 
-/// One piece of a run-time string. Integers are written without regard to the locale.
-class text_piece {
-public:
-    text_piece(std::string_view text) : text_(text) {}
-    text_piece(const std::string& text) : text_(text) {}
-    text_piece(const char* text) : text_(text) {}
-
-    template <std::integral T>
-    text_piece(T number) : magnitude_(static_cast<std::uint64_t>(number)), is_number_(true) {
-        if constexpr (std::is_signed_v<T>) {
-            if (number < 0) {
-                text_ = "-";
-                magnitude_ = 0 - magnitude_;
-            }
-        }
-    }
-
-    void append_to(std::string& out) const {
-        out += text_;
-        if (is_number_) out += std::to_string(magnitude_);
-    }
-
-private:
-    std::string_view text_;
-    std::uint64_t magnitude_ = 0;
-    bool is_number_ = false;
-};
-
 inline std::string join_pieces(std::initializer_list<text_piece> pieces) {
-    std::string out;
-    for (const text_piece& piece : pieces) piece.append_to(out);
-    return out;
+    std::string text;
+    text_writer out(text);
+    for (const text_piece& piece : pieces) out.put(piece);
+    return text;
+}
+
+inline std::string expanded(std::string_view pattern, placeholders values, placeholders more = {}) {
+    std::string text;
+    text_writer(text).expand(pattern, values, more);
+    return text;
 }
 
 template <std::convertible_to<text_piece>... Pieces>

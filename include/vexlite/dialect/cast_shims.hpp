@@ -14,33 +14,34 @@ namespace vexlite::detail {
 /// Macros for Clang, whose overloads are the ones that turn out ambiguous.
 inline constexpr hook clang_hooks[] = {
     // The comma drops const and the address space.
-    {"typeof", untyped, "#define $F(x) __typeof__(((void)0, (x)))"},
-    {"let", untyped, "#define $F(name, x) vx_typeof(x) name = (x)"},
-    {"if_vector", untyped, "#define $F(x, yes, no) __builtin_choose_expr(vec_step(x) > 1, yes, no)"},
+    {"typeof", untyped, "#define $self(x) __typeof__(((void)0, (x)))"},
+    {"let", untyped, "#define $self(name, x) vx_typeof(x) name = (x)"},
+    {"if_vector", untyped, "#define $self(x, yes, no) __builtin_choose_expr(vec_step(x) > 1, yes, no)"},
 };
 
 // Each rule gives a value of the type that the arguments take: a vector's if there is one, else C++'s choice.
 inline constexpr hook cast_hooks[] = {
     {"scalar_sum", untyped,
-     "#define $F(x, y, z) (vx_if_vector(x, 0, x) + vx_if_vector(y, 0, y) + vx_if_vector(z, 0, z))"},
+     "#define $self(x, y, z) (vx_if_vector(x, 0, x) + vx_if_vector(y, 0, y) + vx_if_vector(z, 0, z))"},
     {"widest_of", untyped,
-     "#define $F(x, y, z, scalar) vx_if_vector(x, x, vx_if_vector(y, y, vx_if_vector(z, z, scalar)))"},
-    {"number_rule", untyped, "#define $F(x, y, z) vx_widest_of(x, y, z, vx_scalar_sum(x, y, z))"},
+     "#define $self(x, y, z, scalar) vx_if_vector(x, x, vx_if_vector(y, y, vx_if_vector(z, z, scalar)))"},
+    {"number_rule", untyped, "#define $self(x, y, z) vx_widest_of(x, y, z, vx_scalar_sum(x, y, z))"},
     {"real_rule", untyped, R"(#if VX_HAS_DOUBLES
-#define $F(x, y, z) vx_widest_of(x, y, z, _Generic(vx_scalar_sum(x, y, z), float: 0.0f, default: 0.0))
+#define $self(x, y, z) vx_widest_of(x, y, z, _Generic(vx_scalar_sum(x, y, z), float: 0.0f, default: 0.0))
 #else
-#define $F(x, y, z) vx_widest_of(x, y, z, 0.0f)
+#define $self(x, y, z) vx_widest_of(x, y, z, 0.0f)
 #endif)"},
     // Saturation and rotation depend on the width, so a literal must not widen the other operand.
     {"bits_rule", untyped,
-     "#define $F(x, y, z) vx_widest_of(x, y, z, _Generic(x, int: vx_scalar_sum(x, y, z), default: x))"},
+     "#define $self(x, y, z) vx_widest_of(x, y, z, _Generic(x, int: vx_scalar_sum(x, y, z), default: x))"},
     {"cast1", untyped,
-     "#define $F(rule, f, x) ({ vx_let(vx_a, x); f((vx_typeof(rule(vx_a, vx_a, vx_a)))vx_a); })"},
+     "#define $self(rule, f, x) ({ vx_let(vx_a, x); f((vx_typeof(rule(vx_a, vx_a, vx_a)))vx_a); })"},
     {"cast_first", untyped,
-     "#define $F(rule, f, x, n) ({ vx_let(vx_a, x); f((vx_typeof(rule(vx_a, vx_a, vx_a)))vx_a, n); })"},
-    {"cast2", untyped, R"(#define $F(rule, f, x, y) ({ vx_let(vx_a, x); vx_let(vx_b, y); \
+     "#define $self(rule, f, x, n) ({ vx_let(vx_a, x); f((vx_typeof(rule(vx_a, vx_a, vx_a)))vx_a, n); })"},
+    {"cast2", untyped, R"(#define $self(rule, f, x, y) ({ vx_let(vx_a, x); vx_let(vx_b, y); \
     typedef vx_typeof(rule(vx_a, vx_b, vx_b)) vx_t; f((vx_t)vx_a, (vx_t)vx_b); }))"},
-    {"cast3", untyped, R"(#define $F(rule, f, x, y, z) ({ vx_let(vx_a, x); vx_let(vx_b, y); vx_let(vx_c, z); \
+    {"cast3", untyped,
+     R"(#define $self(rule, f, x, y, z) ({ vx_let(vx_a, x); vx_let(vx_b, y); vx_let(vx_c, z); \
     typedef vx_typeof(rule(vx_a, vx_b, vx_c)) vx_t; f((vx_t)vx_a, (vx_t)vx_b, (vx_t)vx_c); }))"},
 };
 

@@ -8,67 +8,74 @@
 namespace vexlite::detail {
 
 inline constexpr hook complex_hooks[] = {
-    {"complex", floats, "#define $F(x, y) ((vx_c$S)(x, y))"},
+    {"complex", floats, "#define $self(x, y) ((vx_c$type)(x, y))"},
     {"polar", floats,
-     "$H { return vx_complex_$S(vx_multiply_$S(x, vx_cos_$S(y)), vx_multiply_$S(x, vx_sin_$S(y))); }"},
-    {"zero", complexes, "#define $F vx_complex_$r(vx_zero_$r, vx_zero_$r)"},
-    {"one", complexes, "#define $F vx_complex_$r(vx_one_$r, vx_zero_$r)"},
-    {"real", complexes, "$H { return x.lo; }"},
-    {"imag", complexes, "$H { return x.hi; }"},
-    {"conj", complexes, "$H { return ($T)(x.lo, vx_negate_$r(x.hi)); }"},
-    {"negate", complexes, "$H { return ($T)(vx_negate_$r(x.lo), vx_negate_$r(x.hi)); }"},
-    {"add", complexes, "$H { return ($T)(vx_add_$r(x.lo, y.lo), vx_add_$r(x.hi, y.hi)); }"},
-    {"subtract", complexes, "$H { return ($T)(vx_subtract_$r(x.lo, y.lo), vx_subtract_$r(x.hi, y.hi)); }"},
-    {"equal", complexes, "$H { return vx_equal_$r(x.lo, y.lo) & vx_equal_$r(x.hi, y.hi); }"},
-    {"where", complexes, "$H { return ($T)(vx_where_$r(x, y.lo, z.lo), vx_where_$r(x, y.hi, z.hi)); }"},
+     "$head { return vx_complex_$type(vx_multiply_$type(x, vx_cos_$type(y)), vx_multiply_$type(x, "
+     "vx_sin_$type(y))); }"},
+    {"zero", complexes, "#define $self vx_complex_$part(vx_zero_$part, vx_zero_$part)"},
+    {"one", complexes, "#define $self vx_complex_$part(vx_one_$part, vx_zero_$part)"},
+    {"real", complexes, "$head { return x.lo; }"},
+    {"imag", complexes, "$head { return x.hi; }"},
+    {"conj", complexes, "$head { return ($T)(x.lo, vx_negate_$part(x.hi)); }"},
+    {"negate", complexes, "$head { return ($T)(vx_negate_$part(x.lo), vx_negate_$part(x.hi)); }"},
+    {"add", complexes, "$head { return ($T)(vx_add_$part(x.lo, y.lo), vx_add_$part(x.hi, y.hi)); }"},
+    {"subtract", complexes,
+     "$head { return ($T)(vx_subtract_$part(x.lo, y.lo), vx_subtract_$part(x.hi, y.hi)); }"},
+    {"equal", complexes, "$head { return vx_equal_$part(x.lo, y.lo) & vx_equal_$part(x.hi, y.hi); }"},
+    {"where", complexes,
+     "$head { return ($T)(vx_where_$part(x, y.lo, z.lo), vx_where_$part(x, y.hi, z.hi)); }"},
     {"corrected", complexes,
-     "vx_inline $T $F($T x, $T y) { return ($T)(vx_corrected_$r(x.lo, y.lo), vx_corrected_$r(x.hi, y.hi)); "
+     "vx_inline $T $self($T x, $T y) { return ($T)(vx_corrected_$part(x.lo, y.lo), vx_corrected_$part(x.hi, "
+     "y.hi)); "
      "}"},
 
-    {"multiply", complexes, R"($H {
-    return ($T)(vx_subtract_$r(vx_multiply_$r(x.lo, y.lo), vx_multiply_$r(x.hi, y.hi)),
-                vx_add_$r(vx_multiply_$r(x.lo, y.hi), vx_multiply_$r(x.hi, y.lo)));
+    {"multiply", complexes, R"($head {
+    return ($T)(vx_subtract_$part(vx_multiply_$part(x.lo, y.lo), vx_multiply_$part(x.hi, y.hi)),
+                vx_add_$part(vx_multiply_$part(x.lo, y.hi), vx_multiply_$part(x.hi, y.lo)));
 })"},
     {"multiply_real", complexes,
-     "vx_inline $T $F($T x, $R y) { return ($T)(vx_multiply_$r(x.lo, y), vx_multiply_$r(x.hi, y)); }"},
-    {"real_multiply", complexes, "#define $F(x, y) vx_multiply_real_$S(y, x)"},
+     "vx_inline $T $self($T x, vx_$part y) { return ($T)(vx_multiply_$part(x.lo, y), vx_multiply_$part(x.hi, "
+     "y)); }"},
+    {"real_multiply", complexes, "#define $self(x, y) vx_multiply_real_$type(y, x)"},
     {"divide_real", complexes,
-     "vx_inline $T $F($T x, $R y) { return ($T)(vx_divide_$r(x.lo, y), vx_divide_$r(x.hi, y)); }"},
+     "vx_inline $T $self($T x, vx_$part y) { return ($T)(vx_divide_$part(x.lo, y), vx_divide_$part(x.hi, "
+     "y)); }"},
 
     // Smith's method: the squared magnitude of the divisor would overflow long before the quotient does.
-    {"divide", complexes, R"($H {
-    const vx_bool$n turns = vx_less_$r(vx_fabs_$r(y.lo), vx_fabs_$r(y.hi));
-    const $T a = vx_where_$S(turns, ($T)(x.hi, vx_negate_$r(x.lo)), x);
-    const $T b = vx_where_$S(turns, ($T)(y.hi, vx_negate_$r(y.lo)), y);
-    const $R ratio = vx_where_$r(vx_equal_$r(b.hi, vx_zero_$r), vx_zero_$r, vx_divide_$r(b.hi, b.lo));
-    const $T scaled = ($T)(vx_add_$r(a.lo, vx_multiply_$r(a.hi, ratio)), vx_subtract_$r(a.hi, vx_multiply_$r(a.lo, ratio)));
-    return vx_divide_real_$S(scaled, vx_add_$r(b.lo, vx_multiply_$r(b.hi, ratio)));
+    {"divide", complexes, R"($head {
+    const vx_bool$n turns = vx_less_$part(vx_fabs_$part(y.lo), vx_fabs_$part(y.hi));
+    const $T a = vx_where_$type(turns, ($T)(x.hi, vx_negate_$part(x.lo)), x);
+    const $T b = vx_where_$type(turns, ($T)(y.hi, vx_negate_$part(y.lo)), y);
+    const vx_$part ratio = vx_where_$part(vx_equal_$part(b.hi, vx_zero_$part), vx_zero_$part, vx_divide_$part(b.hi, b.lo));
+    const $T scaled = ($T)(vx_add_$part(a.lo, vx_multiply_$part(a.hi, ratio)), vx_subtract_$part(a.hi, vx_multiply_$part(a.lo, ratio)));
+    return vx_divide_real_$type(scaled, vx_add_$part(b.lo, vx_multiply_$part(b.hi, ratio)));
 })"},
 
-    {"abs2", complexes, "$H { return vx_add_$r(vx_multiply_$r(x.lo, x.lo), vx_multiply_$r(x.hi, x.hi)); }"},
+    {"abs2", complexes,
+     "$head { return vx_add_$part(vx_multiply_$part(x.lo, x.lo), vx_multiply_$part(x.hi, x.hi)); }"},
     // hypot is slow, and needed only where the squares leave the range.
-    {"abs", complexes, R"($H {
-    const $R square = vx_abs2_$S(x);
-    const vx_bool$n is_safe = vx_less_$r(vx_constant_$r(0x1p-60f), square) & vx_isfinite_$r(square);
-    const vx_bool$n is_zero = vx_equal_$S(x, vx_zero_$S);
-    const $R root = vx_sqrt_$r(square);
+    {"abs", complexes, R"($head {
+    const vx_$part square = vx_abs2_$type(x);
+    const vx_bool$n is_safe = vx_less_$part(vx_constant_$part(0x1p-60f), square) & vx_isfinite_$part(square);
+    const vx_bool$n is_zero = vx_equal_$type(x, vx_zero_$type);
+    const vx_$part root = vx_sqrt_$part(square);
     if (vx_every_bool$n(is_safe | is_zero)) return root;
-    return vx_where_$r(is_safe, root, vx_hypot_$r(x.lo, x.hi));
+    return vx_where_$part(is_safe, root, vx_hypot_$part(x.lo, x.hi));
 })"},
-    {"every", only(type::boolean), "#define $F(x) (x)", "#define $F(x) all(-(x))"},
-    {"arg", complexes, "$H { return vx_atan2_$r(x.hi, x.lo); }"},
-    {"log", complexes, "$H { return ($T)(vx_log_$r(vx_abs_$S(x)), vx_arg_$S(x)); }"},
-    {"exp", complexes, R"($H {
-    const $T value = vx_polar_$r(vx_exp_$r(x.lo), x.hi);
-    return ($T)(value.lo, vx_where_$r(vx_equal_$r(x.hi, vx_zero_$r), x.hi, value.hi));
+    {"every", only(type::boolean), "#define $self(x) (x)", "#define $self(x) all(-(x))"},
+    {"arg", complexes, "$head { return vx_atan2_$part(x.hi, x.lo); }"},
+    {"log", complexes, "$head { return ($T)(vx_log_$part(vx_abs_$type(x)), vx_arg_$type(x)); }"},
+    {"exp", complexes, R"($head {
+    const $T value = vx_polar_$part(vx_exp_$part(x.lo), x.hi);
+    return ($T)(value.lo, vx_where_$part(vx_equal_$part(x.hi, vx_zero_$part), x.hi, value.hi));
 })"},
-    {"sqrt", complexes, R"($H {
-    const $T halved = vx_multiply_real_$S(x, vx_constant_$r(0.5f));
-    const $R large = vx_sqrt_$r(vx_add_$r(vx_fabs_$r(halved.lo), vx_abs_$S(halved)));
-    const $R small = vx_where_$r(vx_equal_$r(x.hi, vx_zero_$r), vx_zero_$r, vx_divide_$r(vx_fabs_$r(halved.hi), large));
-    const vx_bool$n is_left = vx_less_$r(x.lo, vx_zero_$r);
-    const $T root = ($T)(vx_where_$r(is_left, small, large), vx_copysign_$r(vx_where_$r(is_left, large, small), x.hi));
-    return vx_where_$S(vx_isinf_$r(x.hi), ($T)(vx_highest_$r, x.hi), root);
+    {"sqrt", complexes, R"($head {
+    const $T halved = vx_multiply_real_$type(x, vx_constant_$part(0.5f));
+    const vx_$part large = vx_sqrt_$part(vx_add_$part(vx_fabs_$part(halved.lo), vx_abs_$type(halved)));
+    const vx_$part small = vx_where_$part(vx_equal_$part(x.hi, vx_zero_$part), vx_zero_$part, vx_divide_$part(vx_fabs_$part(halved.hi), large));
+    const vx_bool$n is_left = vx_less_$part(x.lo, vx_zero_$part);
+    const $T root = ($T)(vx_where_$part(is_left, small, large), vx_copysign_$part(vx_where_$part(is_left, large, small), x.hi));
+    return vx_where_$type(vx_isinf_$part(x.hi), ($T)(vx_highest_$part, x.hi), root);
 })"},
 };
 

@@ -21,26 +21,27 @@ inline std::string lane_list_pattern(std::string_view name, int width) {
             list += concat(lane > 0 && name == "lane_list" ? ", F(" : " F(", digits.substr(lane, 1), ")");
         }
     }
-    if (name == "reversed_lanes") return concat("#define $F(x) ((x).s", list, ")");
-    return name == "lane_list" || name == "each_lane" ? concat("#define $F(F)", list) : "";
+    if (name == "reversed_lanes") return concat("#define $self(x) ((x).s", list, ")");
+    return name == "lane_list" || name == "each_lane" ? concat("#define $self(F)", list) : "";
 }
 
 inline std::string conversion_pattern(const hook_use& use, const kernel_layout& layout) {
     const type to = use.name.starts_with("to_") ? type_named(use.name.substr(3)) : type::invalid;
     if (to == type::invalid) return {};
-    if (to == use.on) return "#define $F(x) (x)";
-    if (to == type::boolean) return "#define $F(x) vx_not_equal_$S(x, vx_zero_$S)";
+    if (to == use.on) return "#define $self(x) (x)";
+    if (to == type::boolean) return "#define $self(x) vx_not_equal_$type(x, vx_zero_$type)";
     if (is_complex(to)) {
         const std::string_view part = name_of(real_of(to));
-        return concat("$H { return vx_complex_", part, "$n(vx_to_", part, "_$r(vx_real_$S(x)), vx_to_", part,
-                      "_$r(vx_imag_$S(x))); }");
+        return concat("$head { return vx_complex_", part, "$n(vx_to_", part,
+                      "_$part(vx_real_$type(x)), vx_to_", part, "_$part(vx_imag_$type(x))); }");
     }
     // Without saturation, each device has its own result for a value out of range.
     const bool saturates = is_floating(use.on) && !is_floating(to);
     const std::string native = native_name(to, use.is_pack ? layout.width : 1, layout);
-    if (!use.is_pack && !saturates) return concat("#define $F(x) ((", native, ")(x))");
+    if (!use.is_pack && !saturates) return concat("#define $self(x) ((", native, ")(x))");
     // OpenCL C makes NaN saturate to 0, but Mesa, Oclgrind and Intel give 2^31 or the least integer.
-    return concat("$H { return convert_", native, saturates ? "_sat(x == x ? x : vx_zero_$S)" : "(x)", "; }");
+    return concat("$head { return convert_", native, saturates ? "_sat(x == x ? x : vx_zero_$type)" : "(x)",
+                  "; }");
 }
 
 inline std::string parameter_list(int arity) {
@@ -53,10 +54,11 @@ inline std::string builtin_pattern(const hook_use& use) {
     if (builtin == nullptr || use.on == type::invalid) return {};
     const std::string arguments = parameter_list(builtin->arity);
     if (use.name.starts_with("native_") && use.on == type::f64) {
-        return concat("$H { return vx_", use.name.substr(7), "_$S(", arguments, "); }");
+        return concat("$head { return vx_", use.name.substr(7), "_$type(", arguments, "); }");
     }
-    if (builtin->typing == rule::classify) return concat("$H { return vx_truth_bool$n(", use.name, "(x)); }");
-    return concat("$H { return ", use.name, "(", arguments, "); }");
+    if (builtin->typing == rule::classify)
+        return concat("$head { return vx_truth_bool$n(", use.name, "(x)); }");
+    return concat("$head { return ", use.name, "(", arguments, "); }");
 }
 
 /// A pack's version of a hook that is written for one element.
@@ -67,8 +69,8 @@ inline std::string lane_by_lane_pattern(const hook_use& use) {
         arguments += concat(i > 0 ? ", " : "", "vx_lane_", name_of(signature.parameters[i]), "n(",
                             parameter_names[i], ", lane)");
     }
-    return concat("#define LANE_OF_$F(lane) vx_", use.name, "_$s(", arguments, ")\n$H { return vx_lanes_",
-                  name_of(signature.result), "n(LANE_OF_$F); }");
+    return concat("#define LANE_OF_$self(lane) vx_", use.name, "_$scalar(", arguments,
+                  ")\n$head { return vx_lanes_", name_of(signature.result), "n(LANE_OF_$self); }");
 }
 
 }  // namespace vexlite::detail

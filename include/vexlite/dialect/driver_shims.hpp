@@ -14,7 +14,7 @@ namespace vexlite::detail {
 
 // Once the budget is spent every loop ends after one trip, this one too. Word 1 is always 0.
 inline constexpr hook canary_hooks[] = {
-    {"check_loops", untyped, R"(vx_inline void $F(volatile global uint* faults) {
+    {"check_loops", untyped, R"(vx_inline void $self(volatile global uint* faults) {
     uint trips = 0;
     while (trips < 3 + faults[1]) ++trips;
     if (trips < 3) faults[2] = 1;
@@ -89,8 +89,8 @@ inline void limit_private_arrays(source_editor& source) {
 // NVIDIA's compiler derives guarded addresses from one shared base, even where that base's index wrapped
 // below zero. It cannot see through the assembly.
 inline constexpr hook guarded_index_hooks[] = {
-    {"guarded", only(type::index), R"(vx_inline $T $F($T i) {
-#if $b == 32 && (defined(__NVPTX__) || defined(__NV_CL_C_VERSION))
+    {"guarded", only(type::index), R"(vx_inline $T $self($T i) {
+#if $bits == 32 && (defined(__NVPTX__) || defined(__NV_CL_C_VERSION))
     __asm__("mov.u32 %0, %0;" : "+r"(i));
 #endif
     return i;

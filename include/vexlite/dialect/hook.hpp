@@ -3,14 +3,15 @@
 // A hook is a name that kernel text uses and the prelude defines: `vx_sin_floatn`, `vx_cdouble`, `vx_inline`.
 // Its definition is a pattern, expanded for one type and width. For `vx_abs_cfloatn` at width 8:
 //
-//   $F  the hook's name   vx_abs_cfloatn      $H  the head of an operation's function; parameters x, y, z
-//   $S  its type suffix   cfloatn             $s  the same for one element   cfloat
-//   $T  its type          vx_cfloatn          $V  the same in OpenCL C       float16
-//   $r  the real suffix   floatn              $R  the real type              vx_floatn
-//   $n  n for a pack                          $W  the width, for a pack      8
-//   $B  one real element  float               $b  its bits                   32
-//   $I  signed integers of that size  int8    $U  unsigned ones              uint8
-//   $f  the suffix of a floating literal  f   $N  the operation's name       abs
+//   $self    the hook's name   vx_abs_cfloatn    $head      that of an operation's function; parameters x, y,
+//   z $type    its type suffix   cfloatn           $scalar    the same for one element   cfloat $T       its
+//   type          vx_cfloatn        $native    the same in OpenCL C       float16 $part    the real suffix
+//   floatn            $name      the operation's name       abs $n       n for a pack $width     for a pack 8
+//   $base    one real element  float             $bits      its bits                   32
+//   $signed  integers of that size  int8         $unsigned  the same                   uint8
+//   $f       the suffix of a floating literal
+//
+// $add, $subtract, $times, $over, $less, $equal, $where and $number are the hooks for the real type.
 
 #include <cstddef>
 #include <cstdint>
@@ -106,7 +107,7 @@ inline constexpr std::array<std::string_view, 3> parameter_names = {"x", "y", "z
 inline std::string function_head(const hook_use& use) {
     const hook_signature signature = signature_of(use).value();
     const std::string_view n = use.is_pack ? "n" : "";
-    std::string head = concat("vx_", name_of(signature.result), n, " ", use.full_name, "(");
+    std::string head = concat("vx_inline vx_", name_of(signature.result), n, " ", use.full_name, "(");
     for (int i = 0; i < signature.arity; ++i) {
         head +=
             concat(i > 0 ? ", " : "", "vx_", name_of(signature.parameters[i]), n, " ", parameter_names[i]);
@@ -114,42 +115,26 @@ inline std::string function_head(const hook_use& use) {
     return head + ")";
 }
 
-inline std::string expand_placeholder(char letter, const hook_use& use, const kernel_layout& layout) {
+inline std::string expand(std::string_view pattern, const hook_use& use, const kernel_layout& layout) {
+    if (use.on == type::invalid) return expanded(pattern, std::array{placeholder{"self", use.full_name}});
     const int width = use.is_pack ? layout.width : 1;
-    const std::string_view n = use.is_pack ? "n" : "";
     const type real = real_of(use.on);
     const std::size_t bytes = real == type::index && !layout.long_indices ? 4 : bytes_of(real);
-    switch (letter) {
-        case 'F': return concat(use.full_name);
-        case 'N': return concat(use.name);
-        case 'H': return concat("vx_inline ", function_head(use));
-        case 'S': return concat(name_of(use.on), n);
-        case 's': return concat(name_of(use.on));
-        case 'T': return concat("vx_", name_of(use.on), n);
-        case 'V': return native_name(use.on, width, layout);
-        case 'r': return concat(name_of(real), n);
-        case 'R': return concat("vx_", name_of(real), n);
-        case 'n': return concat(n);
-        case 'W': return use.is_pack ? concat(width) : "";
-        case 'B': return native_name(real, 1, layout);
-        case 'b': return concat(8 * bytes);
-        case 'I': return native_name(integer_of(bytes, true), width, layout);
-        case 'U': return native_name(integer_of(bytes, false), width, layout);
-        case 'f': return real == type::f32 ? "f" : "";
-        default: return {'$', letter};
-    }
-}
-
-inline std::string expand(std::string_view pattern, const hook_use& use, const kernel_layout& layout) {
-    std::string text;
-    for (std::size_t i = 0; i < pattern.size(); ++i) {
-        if (pattern[i] == '$' && i + 1 < pattern.size()) {
-            text += expand_placeholder(pattern[++i], use, layout);
-        } else {
-            text += pattern[i];
-        }
-    }
-    return text;
+    const std::string texts[] = {signature_of(use) ? function_head(use) : "",
+                                 native_name(use.on, width, layout), native_name(real, 1, layout),
+                                 native_name(integer_of(bytes, true), width, layout),
+                                 native_name(integer_of(bytes, false), width, layout)};
+    // clang-format off
+    const placeholder values[] = {
+        {"head", texts[0]}, {"native", texts[1]}, {"base", texts[2]}, {"signed", texts[3]}, {"unsigned", texts[4]},
+        {"self", use.full_name}, {"name", use.name}, {"scalar", name_of(use.on)}, {"real", name_of(real)},
+        {"n", use.is_pack ? "n" : ""}, {"type", "$scalar$n"}, {"part", "$real$n"}, {"T", "vx_$type"},
+        {"width", use.is_pack ? text_piece(width) : ""}, {"bits", 8 * bytes}, {"f", real == type::f32 ? "f" : ""},
+        {"add", "vx_add_$part"}, {"subtract", "vx_subtract_$part"}, {"times", "vx_multiply_$part"},
+        {"over", "vx_divide_$part"}, {"less", "vx_less_$part"}, {"equal", "vx_equal_$part"},
+        {"where", "vx_where_$part"}, {"number", "vx_constant_$part"}};
+    // clang-format on
+    return expanded(pattern, values);
 }
 
 }  // namespace vexlite::detail

@@ -78,9 +78,9 @@ inline void strip_hints(source_editor& source) {
 }
 
 inline constexpr hook hintless_hooks[] = {
-    {"inline", untyped, "#define $F"},      {"restrict", untyped, "#define $F"},
-    {"unroll", untyped, "#define $F"},      {"unvectorised", untyped, "#define $F"},
-    {"fixed_group", untyped, "#define $F"},
+    {"inline", untyped, "#define $self"},      {"restrict", untyped, "#define $self"},
+    {"unroll", untyped, "#define $self"},      {"unvectorised", untyped, "#define $self"},
+    {"fixed_group", untyped, "#define $self"},
 };
 
 inline constexpr shim language_shims[] = {

@@ -89,11 +89,11 @@ inline void assign_arrays(source_editor& source) {
 
 inline constexpr hook array_hooks[] = {
     {"clear_array", untyped,
-     "#define $F(a) for (uint vx_k = 0; vx_k < sizeof a; ++vx_k) ((char*)a)[vx_k] = 0"},
+     "#define $self(a) for (uint vx_k = 0; vx_k < sizeof a; ++vx_k) ((char*)a)[vx_k] = 0"},
     // A macro that stands for several elements, or a vector without its braces, must not build.
-    {"set_element", untyped, "#define $F(element, x) vx_set_one_element(element, x)"},
+    {"set_element", untyped, "#define $self(element, x) vx_set_one_element(element, x)"},
     {"set_one_element", untyped,
-     R"(#define $F(element, x) (void)sizeof(char[(uint)__builtin_classify_type(element) - 1 < 8 || \
+     R"(#define $self(element, x) (void)sizeof(char[(uint)__builtin_classify_type(element) - 1 < 8 || \
     __builtin_types_compatible_p(vx_typeof(element), vx_typeof(x)) ? 1 : -1]), element = (x))"},
 };
 

@@ -12,23 +12,24 @@ namespace vexlite::detail {
 inline constexpr type_set philox_words = only(type::u32);
 
 inline constexpr hook random_hooks[] = {
-    {"block", philox_words, "typedef struct { $T a, b, c, d; } $F;"},
+    {"block", philox_words, "typedef struct { $T a, b, c, d; } $self;"},
     // Not mul_hi, which PoCL puts together from four products.
     {"philox", philox_words, R"(#define PHILOX_ROUND(r) { \
     const ulong first = (ulong)x.a * 0xd2511f53UL, second = (ulong)x.c * 0xcd9e8d57UL; \
     x.a = (uint)(second >> 32) ^ x.b ^ ((uint)key + r * 0x9e3779b9U); x.b = (uint)second; \
     x.c = (uint)(first >> 32) ^ x.d ^ ((uint)(key >> 32) + r * 0xbb67ae85U); x.d = (uint)first; }
-vx_inline vx_block_uint $F(ulong low, ulong high, ulong key) {
+vx_inline vx_block_uint $self(ulong low, ulong high, ulong key) {
     vx_block_uint x;
     x.a = (uint)low; x.b = (uint)(low >> 32); x.c = (uint)high; x.d = (uint)(high >> 32);
     PHILOX_ROUND(0) PHILOX_ROUND(1) PHILOX_ROUND(2) PHILOX_ROUND(3) PHILOX_ROUND(4)
     PHILOX_ROUND(5) PHILOX_ROUND(6) PHILOX_ROUND(7) PHILOX_ROUND(8) PHILOX_ROUND(9)
     return x;
 })"},
-    {"is_odd", only(type::u64), "#define $F(index) vx_to_int_$S((index) & 1)"},
+    {"is_odd", only(type::u64), "#define $self(index) vx_to_int_$type((index) & 1)"},
     // The block of an element of `size` words. Its own first word comes as a, and word (own ^ k) k places on.
     // A pack of consecutive indices computes each of its blocks once.
-    {"draw", philox_words, R"(vx_inline vx_block_uint $F(ulong index, uint size, ulong stream, ulong seed) {
+    {"draw", philox_words,
+     R"(vx_inline vx_block_uint $self(ulong index, uint size, ulong stream, ulong seed) {
     const vx_block_uint x = vx_philox_uint(index >> (3 - size), stream, seed);
     const uint own = (uint)index * size;
     const uint a = own & 2 ? x.c : x.a, b = own & 2 ? x.d : x.b, c = own & 2 ? x.a : x.c, d = own & 2 ? x.b : x.d;
@@ -45,9 +46,9 @@ vx_inline vx_block_uint $F(ulong low, ulong high, ulong key) {
         words[0] = one.a; words[1] = one.b; words[2] = one.c; words[3] = one.d; } \
     x.a.s##lane = words[0x##lane * size % 4]; x.b.s##lane = words[0x##lane * size % 4 ^ 1]; \
     x.c.s##lane = words[0x##lane * size % 4 ^ 2]; x.d.s##lane = words[0x##lane * size % 4 ^ 3];
-vx_inline vx_block_$S $F(vx_ulongn index, uint size, ulong stream, vx_ulongn seed) {
-    vx_block_$S x;
-    x.a = x.b = x.c = x.d = vx_zero_$S;
+vx_inline vx_block_$type $self(vx_ulongn index, uint size, ulong stream, vx_ulongn seed) {
+    vx_block_$type x;
+    x.a = x.b = x.c = x.d = vx_zero_$type;
     if (((index.s0 * size & 3) vx_each_lane(OUT_OF_STEP)) == 0) {
         uint words[4];
         vx_each_lane(DRAW_IN_STEP)
@@ -56,45 +57,45 @@ vx_inline vx_block_$S $F(vx_ulongn index, uint size, ulong stream, vx_ulongn see
     }
     return x;
 })"},
-    {"unit", only(type::f32), "#define $F(word) (vx_to_float_uint$n((word) >> 8) * 0x1p-24f)"},
+    {"unit", only(type::f32), "#define $self(word) (vx_to_float_uint$n((word) >> 8) * 0x1p-24f)"},
     // 48 bits, which emulated doubles hold exactly.
     {"unit", only(type::f64),
-     R"(#define $F(high, low) vx_add_$S(vx_to_double_float$n(vx_unit_float$n(high)), \
+     R"(#define $self(high, low) vx_add_$type(vx_to_double_float$n(vx_unit_float$n(high)), \
     vx_to_double_float$n(vx_unit_float$n(low) * 0x1p-24f)))"},
 
-    {"uniform", only(type::u32) | only(type::i32), R"(vx_inline $T $F(vx_ulong$n index, vx_ulong$n seed) {
-    return as_$V(vx_draw_uint$n(index, 1, 0, seed).a);
+    {"uniform", only(type::u32) | only(type::i32), R"(vx_inline $T $self(vx_ulong$n index, vx_ulong$n seed) {
+    return as_$native(vx_draw_uint$n(index, 1, 0, seed).a);
 })"},
-    {"uniform", only(type::u64) | only(type::i64), R"(vx_inline $T $F(vx_ulong$n index, vx_ulong$n seed) {
+    {"uniform", only(type::u64) | only(type::i64), R"(vx_inline $T $self(vx_ulong$n index, vx_ulong$n seed) {
     const vx_block_uint$n x = vx_draw_uint$n(index, 2, 0, seed);
-    return as_$V(vx_to_ulong_uint$n(x.b) << 32 | vx_to_ulong_uint$n(x.a));
+    return as_$native(vx_to_ulong_uint$n(x.b) << 32 | vx_to_ulong_uint$n(x.a));
 })"},
-    {"uniform", integers, "#define $F(index, seed) vx_to_$s_uint$n(vx_uniform_uint$n(index, seed))"},
-    {"uniform", only(type::f32), "#define $F(index, seed) vx_unit_$S(vx_uniform_uint$n(index, seed))"},
-    {"uniform", only(type::f64), R"(vx_inline $T $F(vx_ulong$n index, vx_ulong$n seed) {
+    {"uniform", integers, "#define $self(index, seed) vx_to_$scalar_uint$n(vx_uniform_uint$n(index, seed))"},
+    {"uniform", only(type::f32), "#define $self(index, seed) vx_unit_$type(vx_uniform_uint$n(index, seed))"},
+    {"uniform", only(type::f64), R"(vx_inline $T $self(vx_ulong$n index, vx_ulong$n seed) {
     const vx_block_uint$n x = vx_draw_uint$n(index, 2, 0, seed);
-    return vx_unit_$S(x.b, x.a);
+    return vx_unit_$type(x.b, x.a);
 })"},
 
     // Box and Muller's: an even element takes the cosine of its pair, and the odd one the sine.
-    {"box_muller", floats, R"(vx_inline $T $F($T above_zero, $T turn, vx_bool$n is_odd) {
-    const $T radius = vx_sqrt_$S(vx_multiply_$S(vx_constant_$S(-2), vx_log_$S(above_zero)));
-    const $T quarter = vx_where_$S(is_odd, vx_constant_$S(0.25f), vx_zero_$S);
-    const $T two_pi = vx_spread_$S(vx_literal_$s(6.283185307179586, 6.28318548f, -1.74845553e-7f));
-    return vx_multiply_$S(radius, vx_cos_$S(vx_multiply_$S(two_pi, vx_subtract_$S(turn, quarter))));
+    {"box_muller", floats, R"(vx_inline $T $self($T above_zero, $T turn, vx_bool$n is_odd) {
+    const $T radius = vx_sqrt_$type(vx_multiply_$type(vx_constant_$type(-2), vx_log_$type(above_zero)));
+    const $T quarter = vx_where_$type(is_odd, vx_constant_$type(0.25f), vx_zero_$type);
+    const $T two_pi = vx_spread_$type(vx_literal_$scalar(6.283185307179586, 6.28318548f, -1.74845553e-7f));
+    return vx_multiply_$type(radius, vx_cos_$type(vx_multiply_$type(two_pi, vx_subtract_$type(turn, quarter))));
 })"},
-    {"normal", only(type::f32), R"(vx_inline $T $F(vx_ulong$n index, vx_ulong$n seed) {
+    {"normal", only(type::f32), R"(vx_inline $T $self(vx_ulong$n index, vx_ulong$n seed) {
     const vx_block_uint$n x = vx_draw_uint$n(index, 1, 1, seed);
     const vx_bool$n is_odd = vx_is_odd_ulong$n(index);
     const $T above_zero = vx_to_float_uint$n(vx_where_uint$n(is_odd, x.b, x.a) | 1) * 0x1p-32f;
-    return vx_box_muller_$S(above_zero, vx_unit_$S(vx_where_uint$n(is_odd, x.a, x.b)), is_odd);
+    return vx_box_muller_$type(above_zero, vx_unit_$type(vx_where_uint$n(is_odd, x.a, x.b)), is_odd);
 })"},
-    {"normal", only(type::f64), R"(vx_inline $T $F(vx_ulong$n index, vx_ulong$n seed) {
+    {"normal", only(type::f64), R"(vx_inline $T $self(vx_ulong$n index, vx_ulong$n seed) {
     const vx_block_uint$n x = vx_draw_uint$n(index, 2, 1, seed);
     const vx_bool$n is_odd = vx_is_odd_ulong$n(index);
-    const $T above_zero = vx_unit_$S(vx_where_uint$n(is_odd, x.d, x.b), vx_where_uint$n(is_odd, x.c, x.a) | 0x100);
-    const $T turn = vx_unit_$S(vx_where_uint$n(is_odd, x.b, x.d), vx_where_uint$n(is_odd, x.a, x.c));
-    return vx_box_muller_$S(above_zero, turn, is_odd);
+    const $T above_zero = vx_unit_$type(vx_where_uint$n(is_odd, x.d, x.b), vx_where_uint$n(is_odd, x.c, x.a) | 0x100);
+    const $T turn = vx_unit_$type(vx_where_uint$n(is_odd, x.b, x.d), vx_where_uint$n(is_odd, x.a, x.c));
+    return vx_box_muller_$type(above_zero, turn, is_odd);
 })"},
 };
 

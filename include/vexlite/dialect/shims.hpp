@@ -40,7 +40,8 @@ inline void add_helper_hooks(std::vector<hook>& list) {
 /// A user's shim, with the hook that is made of its body.
 struct stored_shim {
     stored_shim(custom_shim wanted, bool emulates_fp64)
-        : given(std::move(wanted)), text(concat("$H {\n    typedef $T T;\n    ", given.body, "\n}")) {
+        : given(std::move(wanted)), text("$head {\n    typedef $T T;\n    ") {
+        for (const char letter : concat(given.body, "\n}")) letter == '$' ? text += "$$" : text += letter;
         const operation* builtin = find_builtin(given.builtin);
         // The body would take an emulated double for a pair of numbers.
         const type_set usable = emulates_fp64 ? reals & ~only(type::f64) : reals;

@@ -49,10 +49,10 @@ inline std::string overload_text(const operation& op, type t, std::string_view w
     const std::string_view low_sign = is_test && width == "2" ? "-" : "";
     const std::string_view high_sign = is_test && (width == "2" || width == "3") ? "-" : "";
     const std::string value = width.empty() ? concat("vx_", op.name, "_", name_of(t), "(", arguments[0], ")")
-                                            : concat("(", result_name, ")(", low_sign, "$F(", arguments[0],
-                                                     "), ", high_sign, "$F(", arguments[1], "))");
-    return concat("vx_inline __attribute__((overloadable)) ", result_name, " $F(", parameters, ") { return ",
-                  value, "; }\n");
+                                            : concat("(", result_name, ")(", low_sign, "$self(", arguments[0],
+                                                     "), ", high_sign, "$self(", arguments[1], "))");
+    return concat("vx_inline __attribute__((overloadable)) ", result_name, " $self(", parameters,
+                  ") { return ", value, "; }\n");
 }
 
 /// The pattern of `vx_any_NAME`, or nothing if `name` is no operation.

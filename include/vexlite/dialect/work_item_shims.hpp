@@ -8,47 +8,48 @@
 namespace vexlite::detail {
 
 inline constexpr hook work_item_hooks[] = {
-    {"get_group_id", untyped, "#define $F(d) get_group_id(d)"},
-    {"get_local_id", untyped, "#define $F(d) get_local_id(d)"},
-    {"get_local_size", untyped, "#define $F(d) get_local_size(d)"},
-    {"axis", untyped, R"(vx_inline size_t $F(uint d, size_t x, size_t y, size_t z, size_t beyond) {
+    {"get_group_id", untyped, "#define $self(d) get_group_id(d)"},
+    {"get_local_id", untyped, "#define $self(d) get_local_id(d)"},
+    {"get_local_size", untyped, "#define $self(d) get_local_size(d)"},
+    {"axis", untyped, R"(vx_inline size_t $self(uint d, size_t x, size_t y, size_t z, size_t beyond) {
     return d == 0 ? x : d == 1 ? y : d == 2 ? z : beyond;
 })"},
     {"target_id", untyped, R"(#if defined(__AMDGCN__)
-#define $F(d, builtin, amdgcn, r600) vx_axis(d, amdgcn##x(), amdgcn##y(), amdgcn##z(), 0)
+#define $self(d, builtin, amdgcn, r600) vx_axis(d, amdgcn##x(), amdgcn##y(), amdgcn##z(), 0)
 #elif defined(__R600__)
-#define $F(d, builtin, amdgcn, r600) vx_axis(d, r600##x(), r600##y(), r600##z(), 0)
+#define $self(d, builtin, amdgcn, r600) vx_axis(d, r600##x(), r600##y(), r600##z(), 0)
 #else
-#define $F(d, builtin, amdgcn, r600) builtin(d)
+#define $self(d, builtin, amdgcn, r600) builtin(d)
 #endif)"},
 };
 
 inline constexpr hook global_id_hooks[] = {
     {"get_global_id", untyped,
-     "vx_inline size_t $F(uint d) { return vx_get_group_id(d) * vx_get_local_size(d) + vx_get_local_id(d); "
+     "vx_inline size_t $self(uint d) { return vx_get_group_id(d) * vx_get_local_size(d) + "
+     "vx_get_local_id(d); "
      "}"},
 };
 
 inline constexpr hook target_id_hooks[] = {
     {"get_group_id", untyped,
-     "#define $F(d) vx_target_id(d, get_group_id, __builtin_amdgcn_workgroup_id_, "
+     "#define $self(d) vx_target_id(d, get_group_id, __builtin_amdgcn_workgroup_id_, "
      "__builtin_r600_read_tgid_)"},
     {"get_local_id", untyped,
-     "#define $F(d) vx_target_id(d, get_local_id, __builtin_amdgcn_workitem_id_, "
+     "#define $self(d) vx_target_id(d, get_local_id, __builtin_amdgcn_workitem_id_, "
      "__builtin_r600_read_tidig_)"},
 };
 
 inline constexpr hook local_size_hooks[] = {
-    {"get_local_size", untyped, "#define $F(d) vx_axis(d, VX_LOCAL_0, VX_LOCAL_1, VX_LOCAL_2, 1)"},
+    {"get_local_size", untyped, "#define $self(d) vx_axis(d, VX_LOCAL_0, VX_LOCAL_1, VX_LOCAL_2, 1)"},
 };
 
 inline constexpr hook global_size_hooks[] = {
-    {"get_global_size", untyped, "#define $F(d) vx_axis(d, VX_GLOBAL_0, VX_GLOBAL_1, VX_GLOBAL_2, 1)"},
+    {"get_global_size", untyped, "#define $self(d) vx_axis(d, VX_GLOBAL_0, VX_GLOBAL_1, VX_GLOBAL_2, 1)"},
     {"get_num_groups", untyped,
-     "vx_inline size_t $F(uint d) { return vx_get_global_size(d) / vx_axis(d, VX_LOCAL_0, VX_LOCAL_1, "
+     "vx_inline size_t $self(uint d) { return vx_get_global_size(d) / vx_axis(d, VX_LOCAL_0, VX_LOCAL_1, "
      "VX_LOCAL_2, 1); }"},
-    {"get_work_dim", untyped, "#define $F() ((uint)VX_GLOBAL_RANK)"},
-    {"get_global_offset", untyped, "#define $F(d) ((size_t)0)"},
+    {"get_work_dim", untyped, "#define $self() ((uint)VX_GLOBAL_RANK)"},
+    {"get_global_offset", untyped, "#define $self(d) ((size_t)0)"},
 };
 
 inline constexpr shim work_item_shims[] = {

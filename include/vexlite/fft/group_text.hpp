@@ -69,13 +69,13 @@ $body    }
 
     /// Runs `body` for each value `b[q]` of a butterfly. In a first or last stage it is value `k` of the
     /// line.
-    static std::string each_value(const group_stage& stage, std::string_view body) {
-        return substitute(R"(        vx_unroll for (uint q = 0; q < $radix; ++q) {
+    std::string each_value(const group_stage& stage, std::string_view body) const {
+        return out_.expand(R"(        vx_unroll for (uint q = 0; q < $radix; ++q) {
             const uint k = j + q * $butterflies;
             $body
         }
 )",
-                          {{"radix", stage.radix}, {"butterflies", stage.butterflies}, {"body", body}});
+                           {{"radix", stage.radix}, {"butterflies", stage.butterflies}, {"body", body}});
     }
 
     std::string loads(const group_stage& stage) const {
@@ -112,7 +112,7 @@ $body    }
     std::string butterfly(const group_stage& stage) {
         std::string call = concat("        fft", stage.radix, "(b);\n");
         if (stage.done == 1 || stage.radix == 1) return call;
-        return substitute(
+        return out_.expand(
             R"(        fft_value w[$radix];
         vx_unroll for (uint q = 1; q < $radix; ++q) {
             w[q] = q > 4 && q % 4 != 0 ? MULTIPLY(w[q - q % 4], w[q % 4]) : TABLE($start + (q - 1) * $done + j % $done);
@@ -131,7 +131,7 @@ $call)",
         std::string value = "LEAVE(b[q], k)";
         if (pass_.has_twiddle()) {
             const std::uint64_t n = pass_.twiddle_length();
-            head = substitute(
+            head = out_.expand(
                 R"(        const vx_index next = next_digit(first_line + l);
         const fft_value turned = twiddle(ARGUMENTS, next * (done_digits(first_line + l) + $j * ${done}u));
 )",
@@ -148,14 +148,14 @@ $call)",
     }
 
     std::string untangled_stores() const {
-        return substitute(R"(        const vx_index mirror = vx_guarded_index($length - j);
+        return out_.expand(R"(        const vx_index mirror = vx_guarded_index($length - j);
         b[0] = LEAVE(b[0], j);
         b[1] = LEAVE(b[1], j == 0 ? 0 : mirror);
         untangle(ARGUMENTS, j, b);
         store(ARGUMENTS, first_line + l, j, b[0]);
         if (2 * j != $length) store(ARGUMENTS, first_line + l, mirror, b[1]);
 )",
-                          {{"length", pass_.length}});
+                           {{"length", pass_.length}});
     }
 
     void add_kernel() {

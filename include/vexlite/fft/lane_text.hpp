@@ -137,29 +137,29 @@ private:
         const std::string twiddles = part == 1 ? ""
                                                : "    vx_unroll for (uint q = 1; q < $radix; ++q) b[q] = "
                                                  "MULTIPLY(b[q], SPREAD(TABLE($start + j * $radix + q)));\n";
-        const std::string own = substitute(R"(for (uint j = 0; j < $part; ++j) {
+        constexpr std::string_view own = R"(for (uint j = 0; j < $part; ++j) {
     fft_value* column = block$s + $slot;
     fft_value b[$radix];
     vx_unroll for (uint q = 0; q < $radix; ++q) b[q] = column[q * $span];
 $before    fft$radix(b);
 $after    vx_unroll for (uint q = 0; q < $radix; ++q) column[q * $span] = b[q];
 }
-)",
-                                           {{"before", from_spectral_order ? twiddles : ""},
-                                            {"after", from_spectral_order ? "" : twiddles},
-                                            {"slot", spans_[s + 1] <= part + 1 ? "j" : "NATURAL(j)"}});
+)";
         const std::string inner = part == 1
                                       ? ""
                                       : concat("for (uint part$s = 0; part$s < $radix; ++part$s) {\n"
                                                "    fft_value* block$next = block$s + part$s * $span;\n",
                                                indented(stages_from(s + 1, from_spectral_order)), "}\n");
-        return substitute(from_spectral_order ? concat(inner, own) : concat(own, inner),
-                          {{"s", s},
-                           {"next", s + 1},
-                           {"part", part},
-                           {"radix", radices_[s]},
-                           {"span", spans_[s + 1]},
-                           {"start", twiddle_starts_[s]}});
+        return out_.expand(from_spectral_order ? concat(inner, own) : concat(own, inner),
+                           {{"before", from_spectral_order ? twiddles : ""},
+                            {"after", from_spectral_order ? "" : twiddles},
+                            {"slot", spans_[s + 1] <= part + 1 ? "j" : "NATURAL(j)"},
+                            {"s", s},
+                            {"next", s + 1},
+                            {"part", part},
+                            {"radix", radices_[s]},
+                            {"span", spans_[s + 1]},
+                            {"start", twiddle_starts_[s]}});
     }
 
     static std::string indented(std::string_view lines) {
@@ -183,13 +183,13 @@ $after    vx_unroll for (uint q = 0; q < $radix; ++q) column[q * $span] = b[q];
         out_.add(R"(    fft_value turns[$packs][$fine + $coarse];
     for (uint pack = 0; pack < packs; ++pack) {
         for (uint t = 0; t < $fine + $coarse; ++t) {
-            vx_$C singles[VX_WIDTH];
+            vx_$complex singles[VX_WIDTH];
             for (uint lane = 0; lane < VX_WIDTH; ++lane) {
                 const vx_index line = first_line + LINE(lane);
                 const vx_index done = t < $fine ? t * ${done}u + done_digits(line) : (t - $fine) * $fine * ${done}u;
                 singles[lane] = twiddle(ARGUMENTS, next_digit(line) * done);
             }
-            turns[pack][t] = vx_lanes_${C}n(SINGLE);
+            turns[pack][t] = vx_lanes_${complex}n(SINGLE);
         }
     }
 #define TWIDDLE(z, k) MULTIPLY(z, MULTIPLY(turns[pack][(k) % $fine], turns[pack][$fine + (k) / $fine]))
@@ -201,15 +201,15 @@ $after    vx_unroll for (uint q = 0; q < $radix; ++q) column[q * $span] = b[q];
     }
 
     void add_transforms() {
-        const std::initializer_list<named_piece> lengths = {{"length", pass_.length},
+        const std::initializer_list<placeholder> lengths = {{"length", pass_.length},
                                                             {"padded", pass_.work_length}};
         if (pass_.is_bluestein()) {
             for_each_pack(concat(
-                substitute("for (uint k = $length; k < $padded; ++k) block0[NATURAL(k)] = ZERO;\n", lengths),
+                out_.expand("for (uint k = $length; k < $padded; ++k) block0[NATURAL(k)] = ZERO;\n", lengths),
                 stages_from(0, false),
-                substitute("for (uint k = 0; k < $padded; ++k) block0[SPECTRAL(k)] = "
-                           "FILTER(block0[SPECTRAL(k)], k);\n",
-                           lengths),
+                out_.expand("for (uint k = 0; k < $padded; ++k) block0[SPECTRAL(k)] = "
+                            "FILTER(block0[SPECTRAL(k)], k);\n",
+                            lengths),
                 stages_from(0, true)));
         } else {
             for_each_pack(stages_from(0, false));
@@ -220,7 +220,7 @@ $after    vx_unroll for (uint q = 0; q < $radix; ++q) column[q * $span] = b[q];
             for_each_pack(stages_from(0, true));
         }
         if (!pass_.untangles) return;
-        for_each_pack(substitute(R"(for (uint k = 0; 2 * k <= $length; ++k) {
+        for_each_pack(out_.expand(R"(for (uint k = 0; 2 * k <= $length; ++k) {
     const uint mirror = k == 0 ? 0 : $length - k;
     fft_value b[2];
     b[0] = LEAVE(block0[RESULT(k)], k);
@@ -230,13 +230,13 @@ $after    vx_unroll for (uint q = 0; q < $radix; ++q) column[q * $span] = b[q];
     block0[RESULT(k)] = b[0];
 }
 )",
-                                 lengths));
+                                  lengths));
     }
 
     void add_kernel() {
         out_.add(R"(#undef SINGLE
 #define SINGLE(lane) singles[0x##lane]
-#define TO_SINGLE(lane) SINGLE(lane) = vx_lane_${C}n(z, lane);
+#define TO_SINGLE(lane) SINGLE(lane) = vx_lane_${complex}n(z, lane);
 // Lanes past the last line repeat it.
 #define LINE(lane) (pack * VX_WIDTH + (lane) < lines ? pack * VX_WIDTH + (lane) : lines - 1)
 

@@ -53,26 +53,26 @@ inline void add_lane_transfer(pass_text& out, const lane_transfer& transfer, int
                       line, ", j", gets ? concat(", ", value) : "", ");");
     };
     const auto each_lane = [&](std::string_view is_used, std::string_view line) {
-        return substitute(
+        return out.expand(
             R"({
-            vx_$C singles[VX_WIDTH];
+            vx_$complex singles[VX_WIDTH];
             $get
             for (uint lane = 0; lane < VX_WIDTH; ++lane) {
-                if ($is_used) $call$other
+                if ($used) $call$other
             }
             $put
         })",
             {{"get", gets ? "const fft_value z = GET(j);\n            vx_each_lane(TO_SINGLE)" : ""},
-             {"is_used", is_used},
+             {"used", is_used},
              {"call", call("", line, "singles[lane]")},
-             {"other", gets ? "" : " else singles[lane] = vx_zero_$C;"},
-             {"put", puts ? "PUT(j, vx_lanes_${C}n(SINGLE));" : ""}});
+             {"other", gets ? "" : " else singles[lane] = vx_zero_$complex;"},
+             {"put", puts ? "PUT(j, vx_lanes_${complex}n(SINGLE));" : ""}});
     };
     const std::string by_lane = each_lane(puts ? "1" : "pack * VX_WIDTH + lane < lines", "LINE(lane)");
 
     if (transfer.direction == pack_direction::along_line) {
-        const auto transposed = [](std::string_view from, std::string_view to) {
-            return substitute(R"(            for (uint j = start; j < end; j += VX_WIDTH) {
+        const auto transposed = [&](std::string_view from, std::string_view to) {
+            return out.expand(R"(            for (uint j = start; j < end; j += VX_WIDTH) {
                 fft_value rows[VX_WIDTH];
                 vx_unroll for (uint k = 0; k < VX_WIDTH; ++k) rows[k] = $from(j + k);
                 transpose(rows);
@@ -83,36 +83,37 @@ inline void add_lane_transfer(pass_text& out, const lane_transfer& transfer, int
         };
         // The hardware prefetches one stream for each page, so lines that share pages go one after the
         // other.
-        out.add(substitute(R"(    for (uint pack = 0; pack < packs; ++pack) {
+        out.add(R"(    for (uint pack = 0; pack < packs; ++pack) {
         for (uint start = 0; start < $whole; start += $stretch) {
             const uint end = start + $stretch < $whole ? start + $stretch : $whole;
 $get            for (uint lane = 0; lane < VX_WIDTH && ($always || pack * VX_WIDTH + lane < lines); ++lane) {
                 for (uint j = start; j < end; j += VX_WIDTH) $call
             }
 $put        }
-        for (uint j = $whole; j < $count; ++j) $by_lane
+        for (uint j = $whole; j < $count; ++j) $singly
     }
 )",
-                           {{"count", count},
-                            {"get", gets ? transposed("GET", "SLOT(j + k) = rows[k]") : ""},
-                            {"always", puts ? 1 : 0},
-                            {"call", call("n", "LINE(lane)", "SLOT(j + lane)")},
-                            {"put", puts ? transposed("SLOT", "PUT(j + k, rows[k])") : ""},
-                            {"by_lane", by_lane}}),
-                {{"whole", count / width * width}, {"stretch", count <= 256 ? 256 : 16}});
+                {{"count", count},
+                 {"get", gets ? transposed("GET", "SLOT(j + k) = rows[k]") : ""},
+                 {"always", puts ? 1 : 0},
+                 {"call", call("n", "LINE(lane)", "SLOT(j + lane)")},
+                 {"put", puts ? transposed("SLOT", "PUT(j + k, rows[k])") : ""},
+                 {"singly", by_lane},
+                 {"whole", count / width * width},
+                 {"stretch", count <= 256 ? 256 : 16}});
         return;
     }
     std::string body = by_lane;
     if (transfer.direction == pack_direction::across_lines) {
         // The lanes of a row's last pack are known here, which keeps them in registers.
-        body = substitute(
+        body = out.expand(
             R"({
             $fetch
             if ($rest == 0 || (pack + 1) * VX_WIDTH <= lines) {
                 fft_value z$get;
                 $call
                 $put
-            } else $last_pack
+            } else $ragged
         })",
             {{"fetch", transfer.lead == 0
                            ? ""
@@ -122,7 +123,7 @@ $put        }
              {"get", gets ? " = GET(j)" : ""},
              {"call", call("n", "pack * VX_WIDTH", "z")},
              {"put", puts ? "PUT(j, z);" : ""},
-             {"last_pack", each_lane(concat("lane < ", run % width), "pack * VX_WIDTH + lane")}});
+             {"ragged", each_lane(concat("lane < ", run % width), "pack * VX_WIDTH + lane")}});
     }
     out.add("    for (uint j = 0; j < $count; ++j) {\n        for (uint pack = 0; pack < packs; ++pack) "
             "$body\n    }\n",

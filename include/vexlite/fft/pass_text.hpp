@@ -19,32 +19,11 @@
 
 namespace vexlite::detail {
 
-struct named_piece {
-    std::string_view name;
-    text_piece value;
-};
-
-/// Replaces each `$name` or `${name}` that `values` has, and leaves the others.
-inline std::string substitute(std::string_view pattern, std::initializer_list<named_piece> values) {
-    std::string text;
-    for (std::size_t at = pattern.find('$'); at != std::string_view::npos; at = pattern.find('$')) {
-        std::size_t end = at + 1;
-        const std::string_view name = next_word(pattern, end);
-        if (pattern[at + 1] == '{') ++end;
-        const auto* found = std::find_if(values.begin(), values.end(),
-                                         [&](const named_piece& each) { return each.name == name; });
-        text += pattern.substr(0, found == values.end() ? end : at);
-        if (found != values.end()) found->value.append_to(text);
-        pattern.remove_prefix(end);
-    }
-    return text.append(pattern);
-}
-
 inline std::string literal_text(long double value) {
-    char letters[96] = {};
-    text_writer out(letters);
+    std::string text;
+    text_writer out(text);
     write_literal(out, value);
-    return letters;
+    return text;
 }
 
 /// How a pass is tied to its statement.
@@ -71,52 +50,59 @@ struct pass_text {
     pass_tables tables;
     std::string text = {};
 
-    /// Appends `pattern`, in which $C and $R stand for the suffixes of the complex and the real type.
-    void add(std::string_view pattern, std::initializer_list<named_piece> values = {}) {
-        const auto typed = [&](std::string_view untyped_text) {
-            return substitute(untyped_text,
-                              {{"C", name_of(binding.element)}, {"R", name_of(real_of(binding.element))}});
-        };
-        text += typed(substitute(typed(pattern), values));
+    /// `n` while a function of packs is written.
+    std::string_view n = {};
+
+    /// $complex and $real stand for the suffixes of the transform's types.
+    std::string expand(std::string_view pattern, std::initializer_list<placeholder> values = {}) const {
+        const placeholder own[] = {
+            {"complex", name_of(binding.element)}, {"real", name_of(real_of(binding.element))}, {"n", n}};
+        return expanded(pattern, {values.begin(), values.size()}, own);
     }
 
-    /// Defines `name(ARGUMENTS, e)` as exp(-2 pi i e / n) for e below `count`. A long table would crowd out
-    /// the data from the caches, so it is the product of two short ones.
-    void add_root_function(std::string_view name, std::uint64_t count, std::uint64_t n) {
-        add("vx_inline vx_$C $name(PARAMETERS, const vx_index e) {\n", {{"name", name}});
+    void add(std::string_view pattern, std::initializer_list<placeholder> values = {}) {
+        text += expand(pattern, values);
+    }
+
+    /// Defines `name(ARGUMENTS, e)` as exp(-2 pi i e / period) for e below `count`. A long table would crowd
+    /// out the data from the caches, so it is the product of two short ones.
+    void add_root_function(std::string_view name, std::uint64_t count, std::uint64_t period) {
+        add("vx_inline vx_$complex $name(PARAMETERS, const vx_index e) {\n", {{"name", name}});
         if (count <= direct_root_limit) {
-            add("    return TABLE($start + e);\n}\n\n", {{"start", tables.add_roots(count, 1, n)}});
+            add("    return TABLE($start + e);\n}\n\n", {{"start", tables.add_roots(count, 1, period)}});
             return;
         }
         const std::uint64_t fine = std::uint64_t{1} << (std::bit_width(count) / 2);
-        const std::size_t fine_start = tables.add_roots(fine, 1, n);
-        add("    return vx_multiply_$C(TABLE($low + e % $fine), TABLE($high + e / $fine));\n}\n\n",
-            {{"low", fine_start}, {"high", tables.add_roots(count / fine + 1, fine, n)}, {"fine", fine}});
+        const std::size_t fine_start = tables.add_roots(fine, 1, period);
+        add("    return vx_multiply_$complex(TABLE($low + e % $fine), TABLE($high + e / $fine));\n}\n\n",
+            {{"low", fine_start},
+             {"high", tables.add_roots(count / fine + 1, fine, period)},
+             {"fine", fine}});
     }
 
     static constexpr std::uint64_t direct_root_limit = 8193;
 };
 
 inline constexpr std::string_view pass_vocabulary = R"(
-#define PARAMETERS global const vx_stored_$C* vx_restrict table, global const uint* vx_restrict order, \
-    global const vx_stored_$C* source, global vx_stored_$sink* sink, VX_PARAMETERS
+#define PARAMETERS global const vx_stored_$complex* vx_restrict table, global const uint* vx_restrict order, \
+    global const vx_stored_$complex* source, global vx_stored_$sink* sink, VX_PARAMETERS
 #define ARGUMENTS table, order, source, sink, VX_ARGUMENTS
-#define TABLE(i) vx_load_$C(table + (i), 1, 0)
+#define TABLE(i) vx_load_$complex(table + (i), 1, 0)
 
-typedef vx_$C$n fft_value;
-typedef vx_$R$n fft_real;
-#define ADD vx_add_$C$n
-#define SUB vx_subtract_$C$n
-#define MULTIPLY vx_multiply_$C$n
-#define SCALE vx_multiply_real_$C$n
-#define CONJUGATE vx_conj_$C$n
-#define SPREAD vx_spread_$C$n
-#define ZERO vx_zero_$C$n
-#define CONSTANT(exact, high, low) vx_spread_$R$n(vx_literal_$R(exact, high, low))
+typedef vx_$complex$n fft_value;
+typedef vx_$real$n fft_real;
+#define ADD vx_add_$complex$n
+#define SUB vx_subtract_$complex$n
+#define MULTIPLY vx_multiply_$complex$n
+#define SCALE vx_multiply_real_$complex$n
+#define CONJUGATE vx_conj_$complex$n
+#define SPREAD vx_spread_$complex$n
+#define ZERO vx_zero_$complex$n
+#define CONSTANT(exact, high, low) vx_spread_$real$n(vx_literal_$real(exact, high, low))
 #define ROTATE(z, re, im) MULTIPLY(z, (fft_value)(re, im))
-#define TURN(z) ((fft_value)((z).hi, vx_negate_$R$n((z).lo)))
-#define SCALE_ADD(z, k, sum) ((fft_value)(vx_add_$R$n(vx_multiply_$R$n((z).lo, k), (sum).lo), \
-                                          vx_add_$R$n(vx_multiply_$R$n((z).hi, k), (sum).hi)))
+#define TURN(z) ((fft_value)((z).hi, vx_negate_$real$n((z).lo)))
+#define SCALE_ADD(z, k, sum) ((fft_value)(vx_add_$real$n(vx_multiply_$real$n((z).lo, k), (sum).lo), \
+                                          vx_add_$real$n(vx_multiply_$real$n((z).hi, k), (sum).hi)))
 #define fft1(v)
 
 )";
@@ -124,8 +110,9 @@ typedef vx_$R$n fft_real;
 /// The macros that butterflies use, on values of `width`, and the butterflies of `used` radices.
 inline void add_vocabulary(pass_text& out, lanes width, const std::vector<int>& used) {
     const port_form form = out.pass.out.form;
-    out.add(pass_vocabulary, {{"n", width == lanes::pack ? "n" : ""},
-                              {"sink", form == port_form::real || form == port_form::pairs ? "$R" : "$C"}});
+    out.add(pass_vocabulary,
+            {{"n", width == lanes::pack ? "n" : ""},
+             {"sink", form == port_form::real || form == port_form::pairs ? "$real" : "$complex"}});
     for (std::size_t r = 0; r < radices.size(); ++r) {
         if (std::find(used.begin(), used.end(), radices[r]) != used.end()) out.text += out.butterflies[r];
     }

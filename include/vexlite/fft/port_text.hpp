@@ -68,7 +68,7 @@ public:
         add_early_fetches();
         if (pass_.out.chirp == port_chirp::crop) crop_table_ = out_.tables.add_chirp(pass_.out.chirp_length);
         for (const lanes width : {lanes::one, lanes::pack}) {
-            n_ = width == lanes::pack ? "n" : "";
+            out_.n = width == lanes::pack ? "n" : "";
             if (width == lanes::one || loads_.direction != pack_direction::none) add_load();
             if (width == lanes::pack && stores_.direction == pack_direction::none) continue;
             if (pass_.has_expression_between) add_between();
@@ -77,11 +77,11 @@ public:
     }
 
 private:
-    bool is_pack() const { return !n_.empty(); }
+    bool is_pack() const { return !out_.n.empty(); }
     bool writes_targets() const { return pass_.out.buffer == outside && out_.binding.stores_targets; }
 
-    void add(std::string_view pattern, std::initializer_list<named_piece> values = {}) {
-        out_.add(substitute(pattern, values), {{"n", n_}});
+    void add(std::string_view pattern, std::initializer_list<placeholder> values = {}) {
+        out_.add(pattern, values);
     }
 
     void add_line_functions() {
@@ -122,7 +122,7 @@ private:
         const std::string_view n = as_pack ? "n" : "";
         if (pass_.in.buffer == outside)
             return concat(out_.binding.input_function, n, "(VX_ARGUMENTS, ", index, ")");
-        return concat("vx_load_${C}", n, "(", out_.binding.source, " + (", index, "), 1, ",
+        return concat("vx_load_${complex}", n, "(", out_.binding.source, " + (", index, "), 1, ",
                       loads_.is_aligned ? 1 : 0, ")");
     }
 
@@ -176,15 +176,15 @@ private:
         const std::uint64_t last = pass_.in.real_length / 2;
         if (is_pack()) {
             add(R"(#define SINGLE(lane) singles[0x##lane]
-    vx_$C singles[VX_WIDTH];
+    vx_$complex singles[VX_WIDTH];
     if (p == 0 || p + VX_WIDTH > $last) {
         for (uint k = 0; k < VX_WIDTH; ++k) singles[k] = load(ARGUMENTS, $neighbour);
-        return vx_lanes_${C}n(SINGLE);
+        return vx_lanes_${complex}n(SINGLE);
     }
     for (uint k = 0; k < VX_WIDTH; ++k) singles[k] = real_root(ARGUMENTS, p + k);
-    const vx_${C}n root = vx_lanes_${C}n(SINGLE);
-    const vx_${C}n a = $own;
-    const vx_${C}n b = vx_conj_${C}n(vx_reverse_${C}n($mirror));
+    const vx_${complex}n root = vx_lanes_${complex}n(SINGLE);
+    const vx_${complex}n a = $own;
+    const vx_${complex}n b = vx_conj_${complex}n(vx_reverse_${complex}n($mirror));
 )",
                 {{"last", last},
                  {"neighbour",
@@ -192,64 +192,68 @@ private:
                  {"own", read("p", true)},
                  {"mirror", read(concat("vx_guarded_index(", last, " - (VX_WIDTH - 1) - p)"), true)}});
         } else {
-            add("    const vx_$C root = real_root(ARGUMENTS, p);\n    vx_$C a = $own;\n    vx_$C b = "
-                "vx_conj_$C($mirror);\n",
+            add("    const vx_$complex root = real_root(ARGUMENTS, p);\n    vx_$complex a = $own;\n    "
+                "vx_$complex b = "
+                "vx_conj_$complex($mirror);\n",
                 {{"own", read(tangles ? "p" : concat("p == ", last, " ? 0 : p"), false)},
                  {"mirror",
                   read(concat(tangles ? "" : "p == 0 ? 0 : ", "vx_guarded_index(", last, " - p)"), false)}});
             // As in NumPy, the imaginary parts of the first and last values are ignored.
-            if (tangles) add("    if (p == 0) a.hi = b.hi = vx_zero_$R;\n");
+            if (tangles) add("    if (p == 0) a.hi = b.hi = vx_zero_$real;\n");
         }
-        add(R"(    const vx_$C$n odd = vx_multiply_$C$n(vx_subtract_$C$n(a, b), $root);
-    vx_$C$n z = vx_${join}_$C$n(vx_add_$C$n(a, b), (vx_$C$n)(odd.hi, vx_negate_$R$n(odd.lo)));
+        add(R"(    const vx_$complex$n odd = vx_multiply_$complex$n(vx_subtract_$complex$n(a, b), $root);
+    vx_$complex$n z = vx_${join}_$complex$n(vx_add_$complex$n(a, b), (vx_$complex$n)(odd.hi, vx_negate_$real$n(odd.lo)));
 )",
-            {{"root", tangles ? "vx_conj_$C$n(root)" : "root"}, {"join", tangles ? "subtract" : "add"}});
+            {{"root", tangles ? "vx_conj_$complex$n(root)" : "root"},
+             {"join", tangles ? "subtract" : "add"}});
         if (!tangles) add_scaling(0.5L);
     }
 
     std::string loaded_value() const {
         const std::uint64_t length = pass_.in.real_length;
         switch (pass_.in.form) {
-            case port_form::real: return concat("(vx_$C$n)(", read("p", is_pack()), ", vx_zero_$R$n)");
+            case port_form::real:
+                return concat("(vx_$complex$n)(", read("p", is_pack()), ", vx_zero_$real$n)");
             case port_form::half:
                 return read(concat("2 * p > ", length, " ? vx_guarded_index(", length, " - p) : p"), false);
             case port_form::pairs:
                 if (is_pack()) {
-                    return concat("vx_split_${C}n((vx_${C}n)(", read("2 * p", true), ", ",
+                    return concat("vx_split_${complex}n((vx_${complex}n)(", read("2 * p", true), ", ",
                                   read("2 * p + VX_WIDTH", true), "))");
                 }
                 if (loads_.pair_is_pack) return read("2 * p", true);
-                return concat("(vx_$C)(", read("2 * p", false), ", ", read("2 * p + 1", false), ")");
+                return concat("(vx_$complex)(", read("2 * p", false), ", ", read("2 * p + 1", false), ")");
             default: return read("p", is_pack());
         }
     }
 
     void add_conjugation(bool is_wanted) {
-        if (is_wanted) add("    z = vx_conj_$C$n(z);\n");
+        if (is_wanted) add("    z = vx_conj_$complex$n(z);\n");
     }
 
     void add_scaling(long double scale) {
         if (scale == 1) return;
-        add("    z = vx_multiply_real_$C$n(z, vx_spread_$R$n(vx_literal_$R($scale)));\n",
+        add("    z = vx_multiply_real_$complex$n(z, vx_spread_$real$n(vx_literal_$real($scale)));\n",
             {{"scale", literal_text(scale)}});
     }
 
     void add_table_factor(std::size_t start) {
-        add("    z = vx_multiply_$C$n(z, vx_load_$C$n(table + ($start + p), 1, 0));\n", {{"start", start}});
+        add("    z = vx_multiply_$complex$n(z, vx_load_$complex$n(table + ($start + p), 1, 0));\n",
+            {{"start", start}});
     }
 
     void add_load() {
         const port& in = pass_.in;
-        begin_function("vx_$C$n load", "in", in, "");
+        begin_function("vx_$complex$n load", "in", in, "");
         if (in.chirp == port_chirp::pad)
-            add("    if (p >= $length) return vx_zero_$C;\n", {{"length", in.chirp_length}});
+            add("    if (p >= $length) return vx_zero_$complex;\n", {{"length", in.chirp_length}});
         if (in.form == port_form::tangled || in.form == port_form::untangled) {
             add_mirrored_load();
         } else {
-            add("    vx_$C$n z = $value;\n", {{"value", loaded_value()}});
+            add("    vx_$complex$n z = $value;\n", {{"value", loaded_value()}});
         }
         if (in.form == port_form::half) {
-            add("    if (2 * p > $length) z = vx_conj_$C(z);\n    if (p == 0) z.hi = vx_zero_$R;\n",
+            add("    if (2 * p > $length) z = vx_conj_$complex(z);\n    if (p == 0) z.hi = vx_zero_$real;\n",
                 {{"length", in.real_length}});
         }
         add_conjugation(in.conjugates);
@@ -259,7 +263,7 @@ private:
     }
 
     void add_between() {
-        begin_function("vx_$C$n between", "out", pass_.out, ", vx_$C$n z");
+        begin_function("vx_$complex$n between", "out", pass_.out, ", vx_$complex$n z");
         add_conjugation(pass_.before_between.conjugates);
         add_scaling(pass_.before_between.scale);
         add("    z = $function$n(VX_ARGUMENTS, offset + p * ${stride}u, z);\n",
@@ -269,19 +273,19 @@ private:
     }
 
     std::string stored_value() const {
-        if (pass_.out.form == port_form::real) return write("p", "z.lo", "R", is_pack());
-        if (pass_.out.form != port_form::pairs) return write("p", "z", "C", is_pack());
+        if (pass_.out.form == port_form::real) return write("p", "z.lo", "real", is_pack());
+        if (pass_.out.form != port_form::pairs) return write("p", "z", "complex", is_pack());
         if (is_pack()) {
-            return concat("    z = vx_interleave_${C}n(z);\n", write("2 * p", "z.lo", "R", true),
-                          write("2 * p + VX_WIDTH", "z.hi", "R", true));
+            return concat("    z = vx_interleave_${complex}n(z);\n", write("2 * p", "z.lo", "real", true),
+                          write("2 * p + VX_WIDTH", "z.hi", "real", true));
         }
-        if (stores_.pair_is_pack) return write("2 * p", "z", "R", true);
-        return concat(write("2 * p", "z.lo", "R", false), write("2 * p + 1", "z.hi", "R", false));
+        if (stores_.pair_is_pack) return write("2 * p", "z", "real", true);
+        return concat(write("2 * p", "z.lo", "real", false), write("2 * p + 1", "z.hi", "real", false));
     }
 
     void add_store() {
         const port& out = pass_.out;
-        begin_function("void store", "out", out, ", vx_$C$n z");
+        begin_function("void store", "out", out, ", vx_$complex$n z");
         if (out.form == port_form::half)
             add("    if (2 * p > $length) return;\n", {{"length", out.real_length}});
         if (out.chirp == port_chirp::crop) {
@@ -299,7 +303,7 @@ private:
     const fft_pass& pass_;
     port_access loads_;
     port_access stores_;
-    std::string_view n_;
+
     std::size_t load_table_ = 0;
     std::size_t crop_table_ = 0;
 };

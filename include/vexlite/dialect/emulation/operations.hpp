@@ -13,51 +13,51 @@
 namespace vexlite::detail {
 
 /// The function of the same name on pairs.
-inline constexpr std::string_view on_one_pair = "$H { return vx_pair_$N_float(x); }";
-inline constexpr std::string_view on_two_pairs = "$H { return vx_pair_$N_float(x, y); }";
+inline constexpr std::string_view on_one_pair = "$head { return vx_pair_$name_float(x); }";
+inline constexpr std::string_view on_two_pairs = "$head { return vx_pair_$name_float(x, y); }";
 /// The first float decides.
-inline constexpr std::string_view on_leading_float = "$H { return vx_$N_float(x.x); }";
+inline constexpr std::string_view on_leading_float = "$head { return vx_$name_float(x.x); }";
 
 inline constexpr hook emulated_operations[] = {
-    {"add", doubles, "#define $F(a, b) vx_pair_sum_float(a, b)"},
-    {"subtract", doubles, "#define $F(a, b) vx_pair_sum_float(a, -(b))"},
-    {"multiply", doubles, "#define $F(a, b) vx_pair_product_float(a, b)"},
-    {"divide", doubles, "#define $F(a, b) vx_pair_quotient_float(a, b)"},
-    {"fma", doubles, "$H { return vx_add_double(vx_multiply_double(x, y), z); }"},
-    {"mad", doubles, "#define $F(a, b, c) vx_fma_double(a, b, c)"},
-    {"mix", doubles, "$H { return vx_fma_double(vx_subtract_double(y, x), z, x); }"},
-    {"rsqrt", doubles, "$H { return vx_divide_double(vx_one_double, vx_sqrt_double(x)); }"},
-    {"pown", doubles, "$H { return vx_pow_double(x, vx_to_double_int(y)); }"},
+    {"add", doubles, "#define $self(a, b) vx_pair_sum_float(a, b)"},
+    {"subtract", doubles, "#define $self(a, b) vx_pair_sum_float(a, -(b))"},
+    {"multiply", doubles, "#define $self(a, b) vx_pair_product_float(a, b)"},
+    {"divide", doubles, "#define $self(a, b) vx_pair_quotient_float(a, b)"},
+    {"fma", doubles, "$head { return vx_add_double(vx_multiply_double(x, y), z); }"},
+    {"mad", doubles, "#define $self(a, b, c) vx_fma_double(a, b, c)"},
+    {"mix", doubles, "$head { return vx_fma_double(vx_subtract_double(y, x), z, x); }"},
+    {"rsqrt", doubles, "$head { return vx_divide_double(vx_one_double, vx_sqrt_double(x)); }"},
+    {"pown", doubles, "$head { return vx_pow_double(x, vx_to_double_int(y)); }"},
 
-    {"equal", doubles, "$H { return x.x == y.x && x.y == y.y; }"},
-    {"less", doubles, "$H { return x.x < y.x || (x.x == y.x && x.y < y.y); }"},
-    {"less_equal", doubles, "$H { return x.x < y.x || (x.x == y.x && x.y <= y.y); }"},
-    {"fmax", doubles, "$H { return vx_less_double(x, y) || vx_isnan_double(x) ? y : x; }"},
-    {"fmin", doubles, "$H { return vx_less_double(y, x) || vx_isnan_double(x) ? y : x; }"},
+    {"equal", doubles, "$head { return x.x == y.x && x.y == y.y; }"},
+    {"less", doubles, "$head { return x.x < y.x || (x.x == y.x && x.y < y.y); }"},
+    {"less_equal", doubles, "$head { return x.x < y.x || (x.x == y.x && x.y <= y.y); }"},
+    {"fmax", doubles, "$head { return vx_less_double(x, y) || vx_isnan_double(x) ? y : x; }"},
+    {"fmin", doubles, "$head { return vx_less_double(y, x) || vx_isnan_double(x) ? y : x; }"},
     {"copysign", doubles,
-     "$H { return vx_pair_flipped_float(x, vx_signbit_double(x) != vx_signbit_double(y)); }"},
+     "$head { return vx_pair_flipped_float(x, vx_signbit_double(x) != vx_signbit_double(y)); }"},
     {"isnan", doubles, on_leading_float},
     {"isinf", doubles, on_leading_float},
     {"isfinite", doubles, on_leading_float},
     {"signbit", doubles, on_leading_float},
-    {"sign", doubles, "$H { return vx_pair_float(vx_sign_float(x.x)); }"},
-    {"step", doubles, "$H { return vx_pair_float(!vx_less_double(y, x)); }"},
+    {"sign", doubles, "$head { return vx_pair_float(vx_sign_float(x.x)); }"},
+    {"step", doubles, "$head { return vx_pair_float(!vx_less_double(y, x)); }"},
 
-    {"floor", doubles, R"($H {
+    {"floor", doubles, R"($head {
     const float whole = vx_floor_float(x.x);
     return whole != x.x || x.y == 0 ? vx_pair_float(whole) : vx_ordered_sum_float(whole, vx_floor_float(x.y));
 })"},
-    {"ceil", doubles, "$H { return -vx_floor_double(-x); }"},
-    {"trunc", doubles, "$H { return vx_copysign_double(vx_floor_double(vx_fabs_double(x)), x); }"},
+    {"ceil", doubles, "$head { return -vx_floor_double(-x); }"},
+    {"trunc", doubles, "$head { return vx_copysign_double(vx_floor_double(vx_fabs_double(x)), x); }"},
     // Rounds to the nearest whole number; a tie goes away from zero or to the even one.
-    {"nearest", doubles, R"(vx_inline $T $F($T x, int ties_go_out) {
+    {"nearest", doubles, R"(vx_inline $T $self($T x, int ties_go_out) {
     const $T size = vx_fabs_double(x), whole = vx_floor_double(size), rest = vx_pair_add_float(size, -whole);
     const int breaks_tie = ties_go_out || !vx_pair_is_whole_float(whole * 0.5f);
     const int goes_out = rest.x > 0.5f || (rest.x == 0.5f && (rest.y > 0 || (rest.y == 0 && breaks_tie)));
     return vx_copysign_double(goes_out ? vx_pair_plus_float(whole, 1) : whole, x);
 })"},
-    {"round", doubles, "#define $F(a) vx_nearest_double(a, 1)"},
-    {"rint", doubles, "#define $F(a) vx_nearest_double(a, 0)"},
+    {"round", doubles, "#define $self(a) vx_nearest_double(a, 1)"},
+    {"rint", doubles, "#define $self(a) vx_nearest_double(a, 0)"},
 
     // clang-format off
     {"fabs", doubles, on_one_pair},   {"sqrt", doubles, on_one_pair},   {"cbrt", doubles, on_one_pair},
@@ -79,7 +79,7 @@ constexpr bool is_written_on_hooks(std::string_view name) {
 /// Any other builtin would take a pair for a vector of two floats.
 inline constexpr auto emulation_refusals = [] {
     constexpr std::string_view refusal =
-        "#error $N is not offered on emulated doubles; use float, or a device with double precision";
+        "#error $name is not offered on emulated doubles; use float, or a device with double precision";
     std::array<hook, std::size(builtins) + 1> refusals = {hook{"fraction", doubles, refusal}};
     hook* next = refusals.data();
     for (const operation& builtin : builtins) {

@@ -14,14 +14,14 @@ inline constexpr std::string_view no_emulated_packs =
     "#error emulated doubles come one at a time, not in packs";
 
 inline constexpr hook emulated_representation[] = {
-    {"", doubles, "typedef float2 $F;", no_emulated_packs},
-    {"", complex_doubles, "typedef float4 $F;", no_emulated_packs},
-    {"stored", doubles, "typedef ulong $F;"},
-    {"stored", complex_doubles, "typedef ulong2 $F;"},
-    {"constant", doubles, "#define $F(a) vx_pair_float(a)"},
-    {"literal", doubles, "#define $F(whole, high, low) ((float2)(high, low))"},
+    {"", doubles, "typedef float2 $self;", no_emulated_packs},
+    {"", complex_doubles, "typedef float4 $self;", no_emulated_packs},
+    {"stored", doubles, "typedef ulong $self;"},
+    {"stored", complex_doubles, "typedef ulong2 $self;"},
+    {"constant", doubles, "#define $self(a) vx_pair_float(a)"},
+    {"literal", doubles, "#define $self(whole, high, low) ((float2)(high, low))"},
 
-    {"decode", doubles, R"(vx_inline $T $F(ulong bits) {
+    {"decode", doubles, R"(vx_inline $T $self(ulong bits) {
     const int exponent = (int)(bits >> 52 & 0x7ff) - 1023;
     const long digits = (long)(bits & 0xfffffffffffffUL) | 1L << 52;
     const long leading = (digits + (1L << 28)) >> 29;
@@ -31,7 +31,7 @@ inline constexpr hook emulated_representation[] = {
     return vx_pair_flipped_float(vx_pair_rescaled_float(mantissa, exponent), (int)(bits >> 63));
 })"},
     // The second float is added to the first one's bits, in units of the double's last place.
-    {"encode", doubles, R"(vx_inline ulong $F($T x) {
+    {"encode", doubles, R"(vx_inline ulong $self($T x) {
     const ulong sign = (ulong)(as_uint(x.x) >> 31) << 63;
     if (vx_isnan_float(x.x)) return 0x7ff8000000000000UL;
     if (!vx_is_regular_float(x.x)) return x.x == 0 ? sign : sign | 0x7ff0000000000000UL;
@@ -43,22 +43,22 @@ inline constexpr hook emulated_representation[] = {
     return (sign | (ulong)(exponent + 1023) << 52 | fraction) + (ulong)(long)(int)vx_rint_float(places);
 })"},
     {"decode", complex_doubles,
-     "vx_inline $T $F(ulong2 bits) { return ($T)(vx_decode_double(bits.x), vx_decode_double(bits.y)); }"},
+     "vx_inline $T $self(ulong2 bits) { return ($T)(vx_decode_double(bits.x), vx_decode_double(bits.y)); }"},
     {"encode", complex_doubles,
-     "vx_inline ulong2 $F($T x) { return (ulong2)(vx_encode_double(x.lo), vx_encode_double(x.hi)); }"},
+     "vx_inline ulong2 $self($T x) { return (ulong2)(vx_encode_double(x.lo), vx_encode_double(x.hi)); }"},
 
-    {"to_double", only(type::f32), "#define $F(a) vx_pair_float(a)"},
-    {"to_double", unsigned_integers, "#define $F(a) vx_pair_from_ulong_float(a)"},
-    {"to_double", integers, "#define $F(a) vx_pair_from_long_float(a)"},
-    {"to_float", doubles, "$H { return x.x; }"},
-    {"to_char", doubles, "#define $F(a) vx_from_ieee_char(vx_encode_double(a))"},
-    {"to_uchar", doubles, "#define $F(a) vx_from_ieee_uchar(vx_encode_double(a))"},
-    {"to_short", doubles, "#define $F(a) vx_from_ieee_short(vx_encode_double(a))"},
-    {"to_ushort", doubles, "#define $F(a) vx_from_ieee_ushort(vx_encode_double(a))"},
-    {"to_int", doubles, "#define $F(a) vx_from_ieee_int(vx_encode_double(a))"},
-    {"to_uint", doubles, "#define $F(a) vx_from_ieee_uint(vx_encode_double(a))"},
-    {"to_long", doubles, "#define $F(a) vx_from_ieee_long(vx_encode_double(a))"},
-    {"to_ulong", doubles, "#define $F(a) vx_from_ieee_ulong(vx_encode_double(a))"},
+    {"to_double", only(type::f32), "#define $self(a) vx_pair_float(a)"},
+    {"to_double", unsigned_integers, "#define $self(a) vx_pair_from_ulong_float(a)"},
+    {"to_double", integers, "#define $self(a) vx_pair_from_long_float(a)"},
+    {"to_float", doubles, "$head { return x.x; }"},
+    {"to_char", doubles, "#define $self(a) vx_from_ieee_char(vx_encode_double(a))"},
+    {"to_uchar", doubles, "#define $self(a) vx_from_ieee_uchar(vx_encode_double(a))"},
+    {"to_short", doubles, "#define $self(a) vx_from_ieee_short(vx_encode_double(a))"},
+    {"to_ushort", doubles, "#define $self(a) vx_from_ieee_ushort(vx_encode_double(a))"},
+    {"to_int", doubles, "#define $self(a) vx_from_ieee_int(vx_encode_double(a))"},
+    {"to_uint", doubles, "#define $self(a) vx_from_ieee_uint(vx_encode_double(a))"},
+    {"to_long", doubles, "#define $self(a) vx_from_ieee_long(vx_encode_double(a))"},
+    {"to_ulong", doubles, "#define $self(a) vx_from_ieee_ulong(vx_encode_double(a))"},
 };
 
 }  // namespace vexlite::detail
