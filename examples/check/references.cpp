@@ -6,6 +6,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include <vexlite/codegen/operations.hpp>
+
 namespace check {
 
 namespace {
@@ -36,7 +38,20 @@ std::optional<expectation> expect_of_complex(std::string_view name, const number
     if (name == "divide" && y != real(0)) return by_modulus(x / y, 8);
     if (name == "log" && x != real(0)) return by_modulus(std::log(x), 8, 1);
     if (name == "exp" && std::fabs(x.real()) < 40) return by_modulus(std::exp(x), 12);
-    if (name == "divide" || name == "log" || name == "exp") return std::nullopt;
+    const bool is_moderate = std::abs(x) < 40;
+    if (name == "sin" && is_moderate) return by_modulus(std::sin(x), 16);
+    if (name == "cos" && is_moderate) return by_modulus(std::cos(x), 16);
+    if (name == "tan" && is_moderate) return by_modulus(std::tan(x), 32);
+    if (name == "sinh" && is_moderate) return by_modulus(std::sinh(x), 16);
+    if (name == "cosh" && is_moderate) return by_modulus(std::cosh(x), 16);
+    if (name == "tanh" && is_moderate) return by_modulus(std::tanh(x), 32);
+    // The exponent magnifies the error of the logarithm.
+    if (name == "pow" && x != real(0) && std::abs(y * std::log(x)) < 8)
+        return by_modulus(std::pow(x, y), 256);
+    if (name == "isnan") return expectation{real(std::isnan(x.real()) || std::isnan(x.imag()))};
+    if (name == "isinf") return expectation{real(std::isinf(x.real()) || std::isinf(x.imag()))};
+    if (name == "isfinite") return expectation{real(std::isfinite(x.real()) && std::isfinite(x.imag()))};
+    if (name == "divide" || vexlite::detail::find_builtin(name) != nullptr) return std::nullopt;
     throw std::logic_error("no reference for complex " + std::string(name));
 }
 

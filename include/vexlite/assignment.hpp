@@ -57,6 +57,21 @@ void assign(std::tuple<Targets&...> targets, const Sources&... sources) {
     }
 }
 
+/// The size of an expression; `unsized` if it takes its size from the statement.
+template <device_value E>
+std::uint64_t size_of(const E& e) {
+    using held = expression_of<E>;
+    std::array<argument, held::node_count> arguments;
+    bind_value(e, arguments.data());
+    resolve_sizes(nodes_of<held>, arguments);
+    return arguments.back().size;
+}
+
+[[noreturn]] inline void throw_unsized() {
+    throw size_error("vexlite: a new vector needs a value with a size. Construct it as vector<T>(ctx, n) and "
+                     "assign the value, or give the value vx::element_index(n) as its index");
+}
+
 /// The compound assignments of every kind of target.
 template <class Target>
 class compound_assignments {

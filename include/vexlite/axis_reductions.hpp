@@ -33,6 +33,16 @@ struct divisor_tag {
     }
 };
 
+/// A hook of scaling_hooks.hpp, on pairs of reals.
+template <literal Name, bool GivesPair>
+struct pair_tag {
+    static constexpr typed_node typed(operand_types operands) {
+        const type pair = complex_of(operands[0].value);
+        return {.value = {.result = GivesPair ? pair : real_of(pair), .works_on = pair, .name = Name.view()},
+                .operands = {pair, pair}};
+    }
+};
+
 template <reducer Folds, device_value E>
 reduced_along<Folds, E> reduce_along(const E& e, const chosen_axes& folded) {
     return make_node<axis_reduction_tag<Folds>>(e, stage_setting_for<axis_reduction_request, E>(folded));
@@ -128,26 +138,35 @@ auto dot(const A& a, const B& b, const axis_options& options)
     return vexlite::sum(detail::dot_terms(a, b), options);
 }
 
-/// An expression of `mean_t<E>`.
+/// An expression of `mean_t<E>`. It is right even where the sum overflows.
 template <device_value E>
 device_value auto mean(const E& e, const axis_options& options) {
-    const auto count = static_cast<magnitude_t<E>>(detail::filled_axes(options, "mean").span());
-    return vexlite::sum(cast<mean_t<E>>(e), options) / count;
+    using namespace detail;
+    const auto count = static_cast<magnitude_t<E>>(filled_axes(options, "mean").span());
+    if constexpr (is_complex(type_of<mean_t<E>>)) {
+        return make_complex(vexlite::mean(real(e), options), vexlite::mean(imag(e), options));
+    } else if constexpr (std::integral<value_type_t<E>>) {
+        return vexlite::sum(cast<double>(e), options) / count;
+    } else {
+        const auto sums = vexlite::sum(make_node<pair_tag<"mean_terms", true>>(e), options);
+        return make_node<pair_tag<"mean_from", false>>(sums, count);
+    }
 }
 
-/// An expression of `magnitude_t<E>`. It finds the mean first, so it does not cancel.
+/// An expression of `magnitude_t<E>`. It finds the mean and a scale first, so nothing cancels or overflows.
 template <device_value E>
 device_value auto variance(const E& e, const axis_options& options) {
-    const detail::chosen_axes kept = detail::other_axes(detail::filled_axes(options, "variance"));
-    const auto deviation = e - detail::spread_over(vexlite::mean(e, options), kept);
-    // The deviations' own mean is the rounding error of the first pass.
-    if constexpr (detail::is_complex(detail::type_of<mean_t<E>>)) {
-        return vexlite::max(vexlite::mean(abs2(deviation), options) - abs2(vexlite::mean(deviation, options)),
-                            0);
+    using namespace detail;
+    const chosen_axes folded = filled_axes(options, "variance");
+    if constexpr (is_complex(type_of<mean_t<E>>)) {
+        return vexlite::variance(real(e), options) + vexlite::variance(imag(e), options);
     } else {
-        // As the parts of a complex value, both means take one pass.
-        const auto both = vexlite::mean(make_complex(abs2(deviation), deviation), options);
-        return vexlite::max(real(both) - abs2(imag(both)), 0);
+        const auto values = cast<mean_t<E>>(e);
+        const auto count = static_cast<mean_t<E>>(folded.span());
+        const auto first = vexlite::sum(make_node<pair_tag<"size_terms", true>>(values), options) / count;
+        const auto terms =
+            make_node<pair_tag<"moment_terms", true>>(values, spread_over(first, other_axes(folded)));
+        return make_node<pair_tag<"variance_from", false>>(vexlite::sum(terms, options) / count, first);
     }
 }
 

@@ -25,19 +25,8 @@ namespace detail {
 
 template <std::floating_point T>
 T frequency_step(std::size_t n, double spacing) {
-    if (n == 0 || spacing == 0)
-        throw size_error("vexlite: frequencies need a length and a spacing that are not 0");
-    return static_cast<T>(1 / (static_cast<double>(n) * spacing));
-}
-
-/// The size of an expression; `unsized` if it takes its size from the statement.
-template <device_value E>
-std::uint64_t size_of(const E& e) {
-    using compiled = statement<assignment<array_terminal<complex_of(type::f32)>, expression_of<E>>>;
-    std::array<argument, compiled::node_count> arguments;
-    bind_value(e, arguments.data());
-    resolve_sizes(node_list(compiled::nodes).first(compiled::node_count - 1), arguments);
-    return arguments[compiled::node_count - 2].size;
+    if (spacing == 0) throw size_error("vexlite: frequencies need a spacing that is not 0");
+    return n == 0 ? 0 : static_cast<T>(1 / (static_cast<double>(n) * spacing));
 }
 
 /// The most axes that one shift moves.
@@ -45,13 +34,19 @@ inline constexpr std::size_t max_shifted_axes = 4;
 
 template <device_value E>
 auto shifted(const E& e, const fft_options& options, bool is_inverse) {
-    const fft_geometry geometry =
-        make_geometry(transform_kind::forward, {.shape = options.shape, .axes = options.axes}, size_of(e));
+    // Unlike a transform, a shift has a meaning along an axis of no points.
+    fft_options filled = {.shape = options.shape, .axes = options.axes};
+    const std::uint64_t size = size_of(e);
+    if (filled.shape.empty() && size == 0) filled.shape = {0};
+    const bool is_empty =
+        std::count(filled.shape.begin(), filled.shape.end(), 0U) > 0 && (size == 0 || size == unsized);
+    for (std::size_t& length : filled.shape) length = is_empty ? 1 : length;
+    const fft_geometry geometry = make_geometry(transform_kind::forward, filled, is_empty ? unsized : size);
     if (geometry.axes.size() > max_shifted_axes) {
         throw size_error(concat("vexlite: a shift moves at most ", max_shifted_axes, " axes, not ",
                                 geometry.axes.size(), "; shift the others in a second call"));
     }
-    const index_expression position = element_index(geometry.input_size);
+    const index_expression position = element_index(is_empty ? 0 : geometry.input_size);
     // How far the source of each element lies from it along one axis; unused axes have length 1.
     const auto offset = [&](std::size_t which) {
         const bool is_used = which < geometry.axes.size();
@@ -78,7 +73,7 @@ device_value auto fftfreq(std::size_t n, double spacing = 1) {
 /// The frequency of each of the n / 2 + 1 values of `rfft`.
 template <std::floating_point T = double>
 device_value auto rfftfreq(std::size_t n, double spacing = 1) {
-    return cast<T>(element_index(n / 2 + 1)) * detail::frequency_step<T>(n, spacing);
+    return cast<T>(element_index(n == 0 ? 0 : n / 2 + 1)) * detail::frequency_step<T>(n, spacing);
 }
 
 /// Moves frequency 0 to the middle of each of `options.axes` of the row-major `options.shape`.

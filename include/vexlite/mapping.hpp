@@ -29,7 +29,7 @@ public:
           memory_(std::move(other.memory_)),
           mapped_(other.mapped_) {}
 
-    mapping& operator=(mapping other) noexcept {
+    mapping& operator=(mapping other) & noexcept {
         std::swap(elements(), other.elements());
         std::swap(memory_, other.memory_);
         std::swap(mapped_, other.mapped_);

@@ -185,8 +185,7 @@ struct ode_norm {
         (std::make_index_sequence<component_count<State>>());
         result_type largest = 0;
         for (const result_type each : maxima)
-            largest =
-                std::isnan(each) ? std::numeric_limits<result_type>::infinity() : std::max(largest, each);
+            largest = is_nan(each) ? std::numeric_limits<result_type>::infinity() : std::max(largest, each);
         return largest;
     }
 };

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include <vexlite/assignment.hpp>
+#include <vexlite/codegen/float_bits.hpp>
 #include <vexlite/errors.hpp>
 #include <vexlite/expr/reductions.hpp>
 
@@ -142,11 +143,12 @@ magnitude_t<E> norm(const E& e) {
     const auto scaled_squares = [&](real scale) { return vexlite::sum(abs2(cast<mean_t<E>>(e) * scale)); };
     const real squares = scaled_squares(1);
     // Bounds that floats, doubles and emulated doubles all hold with room to spare.
-    if (std::isnan(squares) || (squares > real(0x1p-40) && squares < real(0x1p120)))
+    if (detail::is_nan(squares)) return squares;
+    if (detail::is_finite(squares) && squares > real(0x1p-40) && squares < real(0x1p120))
         return std::sqrt(squares);
     if (squares == 0 && !vexlite::any(e)) return 0;
     const real largest = vexlite::max(abs(cast<mean_t<E>>(e)));
-    if (largest == 0 || std::isinf(largest)) return largest;
+    if (detail::class_of(largest) != detail::number_class::finite) return largest;
     const int limit = std::numeric_limits<real>::max_exponent - 2;
     const int exponent = std::clamp(std::ilogb(largest), -limit, limit);
     return std::ldexp(std::sqrt(scaled_squares(std::ldexp(real(1), -exponent))), exponent);
@@ -154,27 +156,49 @@ magnitude_t<E> norm(const E& e) {
 
 template <device_value E>
 mean_t<E> mean(const E& e) {
-    const auto [values, count] = [&] {
+    using real = magnitude_t<E>;
+    const auto mean_of = [](const auto& terms) {
+        const auto [values, count] = detail::fetch(sum_of(terms));
+        detail::check_not_empty(count, "mean");
+        return static_cast<mean_t<E>>(std::get<0>(values)) / static_cast<real>(count);
+    };
+    if constexpr (!std::integral<value_type_t<E>>) {
+        const mean_t<E> plain = mean_of(e * real(1));
+        // Shrunk like this, no 2^40 values overflow.
+        return detail::is_finite(plain) ? plain : mean_of(e * real(0x1p-42)) * real(0x1p42);
+    } else if constexpr (sizeof(value_type_t<E>) == 8) {
+        return mean_of(cast<double>(e));
+    } else {
         // Smaller integers sum exactly, and need no doubles on the device.
-        if constexpr (std::integral<value_type_t<E>> && sizeof(value_type_t<E>) == 8) {
-            return detail::fetch(sum_of(cast<double>(e)));
-        } else {
-            return detail::fetch(sum_of(e));
-        }
-    }();
-    detail::check_not_empty(count, "mean");
-    return static_cast<mean_t<E>>(std::get<0>(values)) / static_cast<magnitude_t<E>>(count);
+        return mean_of(e);
+    }
 }
 
 /// The mean squared distance from the mean, as NumPy's `var`. It takes two passes, so it does not cancel.
 template <device_value E>
 magnitude_t<E> variance(const E& e) {
     using real = magnitude_t<E>;
-    const auto deviation = cast<mean_t<E>>(e) - vexlite::mean(e);
-    const auto [values, count] = detail::fetch(sum_of(abs2(deviation)), sum_of(deviation));
-    // The deviations' own mean is the rounding error of the first pass.
-    const real result = std::get<0>(values) / real(count) - std::norm(std::get<1>(values) / real(count));
-    return result < 0 ? 0 : result;
+    mean_t<E> center = vexlite::mean(e);
+    const auto scaled_variance = [&](real scale) {
+        const auto deviation = cast<mean_t<E>>(e) * scale - center * scale;
+        const auto [sums, count] = detail::fetch(sum_of(abs2(deviation)), sum_of(deviation));
+        const real squares = std::get<0>(sums) / real(count);
+        if (!detail::is_finite(squares)) return squares;
+        // The deviations' own mean is the rounding error of the center.
+        const mean_t<E> error = std::get<1>(sums) / real(count);
+        center += error / scale;
+        return std::max(squares - std::norm(error), real(0));
+    };
+    const real result = scaled_variance(1);
+    // The first is enough for the range of floats and emulated doubles.
+    for (const int exponent : {90, 560}) {
+        if (detail::is_finite(result) || !detail::is_finite(center)) break;
+        const real scale = std::ldexp(real(1), -exponent);
+        // Even the error of the center may overflow when squared, so the first pass only corrects that.
+        if (detail::is_finite(scaled_variance(scale)))
+            return std::ldexp(scaled_variance(scale), 2 * exponent);
+    }
+    return result;
 }
 
 }  // namespace vexlite

@@ -31,7 +31,7 @@ public:
         return *this;
     }
 
-    T get() const {
+    read_only_copy<T> get() const {
         T value;
         detail::read_elements(*memory_, 0, 1, &value);
         return value;

@@ -36,7 +36,7 @@ template <device_value E, writable_elements Out>
 void scan_into(const E& e, Out& out, bool is_exclusive, const value_type_t<Out>& init) {
     constexpr type sum = type_of<value_type_t<Out>>;
     scan_settings settings = {is_exclusive};
-    terminal_of(init).bind(settings.init);
+    if (is_exclusive) terminal_of(init).bind(settings.init);
     out = make_scan<sum>(e, settings, out.size());
 }
 

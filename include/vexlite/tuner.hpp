@@ -168,7 +168,7 @@ private:
     }
 
     void add(detail::expectation wanted) {
-        if (!(wanted.tolerance >= 0) || std::isinf(wanted.tolerance))
+        if (!detail::is_finite(wanted.tolerance) || wanted.tolerance < 0)
             throw argument_error("vexlite: a tolerance must be a finite number, 0 or more");
         if (wanted.output == nullptr || wanted.output->size == 0)
             throw size_error("vexlite: the vector given to expect is empty, so nothing would be checked");

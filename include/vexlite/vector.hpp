@@ -66,12 +66,12 @@ public:
 
     template <device_value Source>
     vector(const Source& source) {
-        *this = source;
+        adopt(source);
     }
 
     template <device_value Source>
     vector(const vexlite::context& ctx, const Source& source) : vector(ctx) {
-        *this = source;
+        adopt(source);
         if (context() != ctx)
             throw argument_error("vexlite: a vector is given one context and an expression of another");
     }
@@ -89,7 +89,8 @@ public:
         return *this;
     }
 
-    vector& operator=(vector&& source) noexcept = default;
+    /// A temporary, which may share a buffer of yours, has its elements assigned instead.
+    vector& operator=(vector&& source) & noexcept = default;
 
     template <detail::assignable_from Source>
     vector& operator=(const Source& source) {
@@ -120,7 +121,7 @@ public:
     }
 
     /// Waits for the device and reads one element.
-    T at(size_type index) const {
+    read_only_copy<T> at(size_type index) const {
         if (index >= size()) {
             throw size_error(
                 detail::concat("vexlite: index ", index, " is outside a vector of ", size(), " elements"));
@@ -156,6 +157,14 @@ public:
 
 private:
     detail::slice_terminal<element_type> all_elements() const { return {memory_, 0, 1, size()}; }
+
+    template <device_value Source>
+    void adopt(const Source& source) {
+        *this = source;
+        if constexpr (!detail::across_ranks<Source>::value) {
+            if (empty() && detail::size_of(source) == detail::unsized) detail::throw_unsized();
+        }
+    }
 
     const detail::storage& checked_memory() const {
         if (!memory_)

@@ -50,9 +50,7 @@ private:
 
     std::size_t value_bytes() const { return bytes_of(statement_.nodes[k_].works_on); }
 
-    std::size_t extra_bytes() const {
-        return text_of(statement_.nodes[k_]).has_position ? bytes_of(type::index) : value_bytes();
-    }
+    std::size_t extra_bytes() const { return bytes_of(extra_type_of(statement_.nodes[k_])); }
 
     /// Also traces the operands' alignment for the width that it returns.
     int choose_width(const axis_layout& layout) {

@@ -150,10 +150,10 @@ kernel void vx_fixed_group fold_axes(const vx_index length, const vx_index chunk
 constexpr void write_axis_kernel(text_writer& out, node_list nodes, int k) {
     const reduction_emitter reduction(out, nodes);
     reduction.merge_functions(k);
-    const bool has_position = text_of(nodes[k]).has_position;
+    const bool has_position = extra_type_of(nodes[k]) == type::index;
     const std::string_view extra_of_pack =
         has_position ? "#define EXTRA_OF_PACK (ALONG_ROWS ? vx_positions_indexn(i) : vx_spread_indexn(i))\n"
-                     : "#define EXTRA_OF_PACK vx_zero_${work}n\n";
+                     : "#define EXTRA_OF_PACK vx_zero_${extra}n\n";
     // A few values are added plainly, which spares a sum most of its compensation.
     const std::string_view merge_few =
         nodes[k].folds == reducer::sum
@@ -162,7 +162,7 @@ constexpr void write_axis_kernel(text_writer& out, node_list nodes, int k) {
             : "#define merge_few$k$n merge$k$n\n";
     reduction.fill(merge_few, k, 0, lanes::one);
     reduction.fill(merge_few, k, 0, lanes::pack);
-    if (nodes[k].folds == reducer::sum && !is_complex(nodes[k].works_on))
+    if (nodes[k].folds == reducer::sum && is_floating(nodes[k].works_on))
         out << "#define ADD_HALVES(x) ((x).lo + (x).hi)\n";
     out << "#if STRIP > 1\n#define EACH_PACK for (uint s = 0; s < used; ++s)\n"
            "#else\n#define EACH_PACK\n#endif\n";

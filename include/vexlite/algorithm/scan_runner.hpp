@@ -17,8 +17,8 @@ namespace vexlite::detail {
 
 struct scan_settings {
     bool is_exclusive = false;
-    /// Bound as a host value.
-    argument init = {};
+    /// Bound as a host value. Adding -0 changes no sum.
+    argument init = {.number = {-0.0, -0.0}, .holds = argument::held::as_number};
 };
 
 class scan_runner {

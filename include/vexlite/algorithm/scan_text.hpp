@@ -13,13 +13,15 @@
 
 namespace vexlite::detail {
 
-/// All that depends on the statement, as a stage's pattern.
+/// All that depends on the statement, as a stage's pattern. Only -0 leaves every sum as it is.
 inline constexpr std::string_view scan_binding_pattern = R"(#define SUM vx_$scalar
 #define ADD(a, b) vx_add_$scalar(a, b)
-#define ZERO vx_zero_$scalar
+#define ZERO vx_negate_$scalar(vx_zero_$scalar)
+#define NO_ERROR vx_zero_$scalar
+#define SUBTRACT(a, b) vx_subtract_$scalar(a, b)
 #define PACK vx_$pack
 #define ADD_PACKS(a, b) vx_add_$pack(a, b)
-#define ZEROS vx_zero_$pack
+#define ZEROS vx_negate_$pack(vx_zero_$pack)
 #define SPREAD(x) vx_spread_$pack(x)
 #define FROM_LANES(F) vx_lanes_$pack(F)
 #define LANE_OF(x, lane) vx_lane_$pack(x, lane)
@@ -39,15 +41,15 @@ inline constexpr std::string_view scan_binding_pattern = R"(#define SUM vx_$scal
 
 /// A running total, to which `advance` adds.
 inline constexpr std::string_view exact_advance_pattern =
-    R"(vx_inline void advance$n(vx_$type* total, vx_$type* lost, const vx_$type x) { *total += x; }
+    R"(vx_inline void advance$n(vx_$type* total, vx_$type* lost, const vx_$type x) { *total = vx_add_$type(*total, x); }
 )";
 
 /// Kahan's sum: the rounding error of one addition joins the next. That of an infinite total is dropped.
 inline constexpr std::string_view rounded_advance_pattern =
     R"(vx_inline void advance$n(vx_$type* total, vx_$type* lost, const vx_$type x) {
-    const vx_$type step = vx_add_$type(x, *lost);
+    const vx_$type step = vx_subtract_$type(x, *lost);
     const vx_$type sum = vx_add_$type(*total, step);
-    *lost = vx_corrected_$type(vx_zero_$type, vx_subtract_$type(step, vx_subtract_$type(sum, *total)));
+    *lost = vx_corrected_$type(vx_zero_$type, vx_subtract_$type(vx_subtract_$type(sum, *total), step));
     *total = sum;
 }
 )";
@@ -129,12 +131,12 @@ vx_inline SUM look_back(BOARD board, const vx_index groups, const vx_index group
         if (member == 0 && count == 31) publish(board, runs + run, ADD(sum, own));
         if (lane == 0) parts[warp] = sum;
     } else if (warp == 2 && lane < 2) {
-        parts[2 + lane] = span > 0 ? await(board, spans + 2 * (span - 1) + lane) : lane == 0 ? init : ZERO;
+        parts[2 + lane] = span > 0 ? await(board, spans + 2 * (span - 1) + lane) : lane == 0 ? init : NO_ERROR;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     const SUM in_span = ADD(parts[1], parts[0]);
     SUM total = parts[2], lost = parts[3];
-    const SUM before = ADD(total, ADD(lost, in_span));
+    const SUM before = ADD(total, SUBTRACT(in_span, lost));
     if (member == 0 && group % 1024 == 1023) {
         advance(&total, &lost, ADD(in_span, own));
         publish(board, spans + 2 * span, total);
@@ -148,7 +150,7 @@ kernel void vx_fixed_group sum_chunks(const vx_index n, const uint trips, BOARD 
     local SUM room[2 * TEAMS];
     IDENTIFY;
     const vx_index packs = n / VX_WIDTH;
-    PACK sums = ZEROS, lost = ZEROS;
+    PACK sums = ZEROS, lost = SPREAD(NO_ERROR);
     EACH_TILE {
         PACK held[VX_UNROLL], sum = ZEROS;
         LOAD_TILE(held, u * VX_GROUP_SIZE + member);
@@ -164,7 +166,7 @@ kernel void vx_fixed_group sum_chunks(const vx_index n, const uint trips, BOARD 
 kernel void vx_fixed_group scan_chunks(const vx_index n, const STORED init, BOARD board) {
     local SUM room[2 * TEAMS];
     IDENTIFY;
-    SUM carry = DECODE(init), lost = ZERO;
+    SUM carry = DECODE(init), lost = NO_ERROR;
     for (vx_index first = group; first < n; first += VX_GROUP_SIZE) {
         SUM own = ZERO, total;
         if (first + member < n) own = board[first + member];
@@ -187,7 +189,7 @@ kernel void vx_fixed_group scan(const vx_index n, const uint trips, const vx_ind
     IDENTIFY;
     const uint team = member / VX_TEAM, lane = member % VX_TEAM;
     const vx_index packs = n / VX_WIDTH;
-    SUM carry = DECODE(init), lost = ZERO;
+    SUM carry = DECODE(init), lost = NO_ERROR;
 #if VX_TEAM == 1
     if (group > 0) carry = board[group - 1];
 #endif

@@ -158,13 +158,7 @@ constexpr bool is_cheap(node_list nodes, int max_vectors) {
 /// `e` in the form in which many terms read it best.
 template <int MaxVectors, device_value E>
 auto for_many_reads(const E& e, std::uint64_t size) {
-    using held = expression_of<E>;
-    constexpr bool stays = [] {
-        std::array<node, held::node_count> nodes;
-        lower<held>(nodes.data(), 0, operand_indices<held>{});
-        return is_cheap(nodes, MaxVectors);
-    }();
-    if constexpr (stays) {
+    if constexpr (is_cheap(nodes_of<expression_of<E>>, MaxVectors)) {
         return as_expression(e);
     } else {
         return make_node<stored_operand_tag>(e, stage_setting_for<stored_operand<>, E>(size));

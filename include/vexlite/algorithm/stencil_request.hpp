@@ -16,6 +16,7 @@
 
 #include <vexlite/algorithm/stencil_options.hpp>
 #include <vexlite/algorithm/stencil_text.hpp>
+#include <vexlite/codegen/float_bits.hpp>
 #include <vexlite/runtime/stage.hpp>
 
 namespace vexlite::detail {
@@ -28,7 +29,7 @@ public:
         : stencil_request(options, nullptr, weights.size()) {
         for (std::size_t place = 0; place < weights.size(); ++place) {
             const auto weight = static_cast<Weight>(weights[place]);
-            if (weight == Weight()) continue;
+            if (class_of(weight) == number_class::zero) continue;
             places_.push_back(static_cast<std::uint32_t>(place));
             weights_.push_back(weight);
         }
@@ -60,7 +61,9 @@ public:
     bool equals(const stage_request& request) const override {
         const auto& other = static_cast<const stencil_request&>(request);
         return options_ == other.options_ && is_line_ == other.is_line_ && table_ == other.table_ &&
-               places_ == other.places_ && weights_ == other.weights_;
+               places_ == other.places_ &&
+               std::ranges::equal(std::as_bytes(std::span(weights_)),
+                                  std::as_bytes(std::span(other.weights_)));
     }
 
     /// The plan is the table of weights, or null if they are unrolled.

@@ -39,6 +39,10 @@ struct argument {
     enum class held : std::uint8_t { as_signed, as_unsigned, as_number } holds = held::as_unsigned;
 
     // Worked out by the runtime.
+    /// For an operation that mixes signs: how it reads them, and 1 or -1 if a scalar beyond its type makes a
+    /// comparison's right side the greater or the less.
+    bool is_signed = false;
+    int verdict = 0;
     traversal order = traversal::forward;
     bool aligned = false;
     /// Whether its loads read ahead, or its stores bypass the caches.

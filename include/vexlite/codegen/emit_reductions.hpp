@@ -3,7 +3,8 @@
 // The text that folds elements into lanes, lanes into a work-item, work-items into a group, and groups
 // into the result. The order is fixed by the sizes alone, so every run gives the same bits.
 //
-// A reduction's state is a `value` and an `extra`: a sum's rounding error, or an extreme's position.
+// A reduction's state is a `value` and an `extra`: a sum's rounding error, a product's exponent, or an
+// extreme's position.
 
 #include <cstddef>
 #include <string_view>
@@ -22,7 +23,8 @@ struct reducer_text {
     std::string_view start;
     std::string_view merge;
     std::string_view result = "value$k";
-    bool has_position = false;
+    /// `invalid` for the value's own type.
+    type extra = type::invalid;
 };
 
 constexpr reducer_text text_of(const node& reduction) {
@@ -41,16 +43,33 @@ constexpr reducer_text text_of(const node& reduction) {
     *value = vx_where_$work$n(takes, other, *value);
     *extra = vx_where_index$n(takes, other_extra, *extra);
 )";
+    // Lanes take every k-th element, so plain products of 2, 0.5, 2, 0.5 and so on would overflow.
+    constexpr std::string_view scaled_product =
+        R"(    const vx_int$n own = vx_magnitude_$work$n(*value), size = vx_magnitude_$work$n(other);
+    *value = vx_multiply_$work$n(vx_rescaled_$work$n(*value, -own), vx_rescaled_$work$n(other, -size));
+    *extra += other_extra + vx_to_long_int$n(own + size);
+)";
+    const bool is_exact = is_integer(reduction.works_on);
     switch (reduction.folds) {
         case reducer::sum:
-            if (is_integer(reduction.works_on)) return {"zero", "    *value += other;\n"};
+            if (is_exact) return {"zero", "    *value = vx_add_$work$n(*value, other);\n"};
             return {"zero", compensated_sum, "vx_corrected_$work(value$k, extra$k)"};
-        case reducer::prod: return {"one", "    *value = vx_multiply_$work$n(*value, other);\n"};
+        case reducer::prod:
+            if (is_exact) return {"one", "    *value = vx_multiply_$work$n(*value, other);\n"};
+            return {"one", scaled_product, "vx_unscaled_$work(value$k, vx_narrowed_long(extra$k))",
+                    type::i64};
+        case reducer::mantissa: return {"one", scaled_product, "value$k", type::i64};
+        case reducer::exponent: return {"one", scaled_product, "extra$k", type::i64};
         case reducer::min: return {"highest", "    *value = vx_min_$work$n(*value, other);\n"};
         case reducer::max: return {"lowest", "    *value = vx_max_$work$n(*value, other);\n"};
-        case reducer::argmin: return {"highest", first_extreme, "(ulong)extra$k", true};
-        default: return {"lowest", first_extreme, "(ulong)extra$k", true};
+        case reducer::argmin: return {"highest", first_extreme, "(ulong)extra$k", type::index};
+        default: return {"lowest", first_extreme, "(ulong)extra$k", type::index};
     }
+}
+
+constexpr type extra_type_of(const node& reduction) {
+    const type extra = text_of(reduction).extra;
+    return extra == type::invalid ? reduction.works_on : extra;
 }
 
 /// Writes a pattern once for each reduction of a statement.
@@ -146,17 +165,14 @@ public:
     constexpr void fill(std::string_view pattern, int k, int ordinal = 0, lanes width = lanes::one) const {
         const node& n = nodes_[k];
         const reducer_text text = text_of(n);
-        const node& operand = nodes_[k - 1];
+        const bool has_position = text.extra == type::index;
         fill_node(out_, pattern, nodes_, k, width,
                   {{"ordinal", ordinal},
-                   {"extra", name_of(text.has_position ? type::index : n.works_on)},
+                   {"extra", name_of(extra_type_of(n))},
                    {"identity", text.start},
-                   {"blank", text.has_position ? "highest" : "zero"},
+                   {"blank", has_position ? "highest" : "zero"},
                    {"beats", n.folds == reducer::argmin ? "less" : "greater"},
-                   {"tag", text.has_position ? "vx_positions_index$n(i)" : "vx_zero_$work$n"},
-                   {"term", "vx_to_${work}_$operand$n(t$last)"},
-                   {"operand", name_of(operand.result)},
-                   {"last", k - 1},
+                   {"tag", has_position ? "vx_positions_index$n(i)" : "vx_zero_$extra$n"},
                    {"merge", text.merge},
                    {"result", text.result}});
     }

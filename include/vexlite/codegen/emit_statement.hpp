@@ -119,7 +119,12 @@ constexpr void emit_tail_loop(text_writer& out, node_list nodes) {
 )";
     emit.values(main_frame);
     emit.stores(main_frame);
-    reduction_emitter(out, nodes).each("        merge$k(&value$k, &extra$k, $term, $tag);\n");
+    for (int k = 0; k < length_of(nodes); ++k) {
+        if (nodes[k].kind != node_kind::reduce) continue;
+        out << "        merge" << k << "(&value" << k << ", &extra" << k << ", ";
+        emit.use(k - 1);
+        reduction_emitter(out, nodes).fill(", $tag);\n", k);
+    }
     out << "    }\n#endif\n";
 }
 

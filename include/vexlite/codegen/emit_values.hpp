@@ -3,9 +3,11 @@
 // The text that computes each node, and the functions that evaluate a frame at a position.
 // Node k is held in `tk`. Its kernel parameters are `xk`, `ak`, `startk`, `stepk` and `sizek`.
 
+#include <concepts>
 #include <string_view>
 
 #include <vexlite/codegen/node.hpp>
+#include <vexlite/codegen/signs.hpp>
 #include <vexlite/codegen/stage_text.hpp>
 #include <vexlite/codegen/text.hpp>
 #include <vexlite/codegen/types.hpp>
@@ -35,13 +37,17 @@ public:
     }
 
     /// Node `k`, converted for its user.
-    constexpr void use(int k) {
+    constexpr void use(int k, std::string_view conversion = {}) {
         const node& n = nodes_[k];
-        if (n.used_as == n.result) {
-            out_ << 't' << k;
-        } else {
-            out_ << "vx_to_" << name_of(n.used_as) << '_' << name_of(n.result) << width_ << "(t" << k << ')';
-        }
+        const auto convert = [&](type from) {
+            out_ << "vx_" << (conversion.empty() ? "to_" : conversion)
+                 << (conversion.empty() ? name_of(n.used_as) : "") << '_' << name_of(from) << width_ << '(';
+            begin_conversion(from, n.result);
+            out_ << 't' << k << "))";
+        };
+        const bool widens = !is_integer(n.used_as) || bytes_of(n.used_as) > bytes_of(n.result);
+        if (n.is_undecided && (widens || !conversion.empty())) return both_ways(k, n.result, convert);
+        n.used_as == n.result&& conversion.empty() ? void(out_ << 't' << k) : convert(n.result);
     }
 
     /// Opens the call that stores into target `k`; the caller writes the value and closes it.
@@ -75,6 +81,37 @@ private:
     }
 
     constexpr hook_name hook(std::string_view name, type t) const { return {name, t, width_}; }
+
+    constexpr void begin_conversion(type to, type from) {
+        if (to != from) out_ << "vx_to_" << name_of(to) << '_' << name_of(from) << width_;
+        out_ << '(';
+    }
+
+    /// Calls `write` for the signed and the unsigned type of this size, between which VX_SIGNED_k chooses.
+    template <std::invocable<type> Write>
+    constexpr void both_ways(int k, type integer, const Write& write) {
+        out_ << "(VX_SIGNED_" << k << " ? ";
+        write(integer_of(bytes_of(integer), true));
+        out_ << " : ";
+        write(integer_of(bytes_of(integer), false));
+        out_ << ')';
+    }
+
+    constexpr void call_hook(int k, type on) {
+        const node& n = nodes_[k];
+        begin_conversion(n.result, n.reads_signs && !compares(n) ? on : n.result);
+        out_ << hook(n.name, on) << '(';
+        for (int which = 0; which < n.arity; ++which) {
+            const int operand = operand_of(nodes_, k, which);
+            if (which > 0) out_ << ", ";
+            begin_conversion(on, n.works_on);
+            const bool narrows =
+                n.typing == rule::real_and_int && which == 1 && nodes_[operand].used_as != type::i32;
+            use(operand, narrows ? "narrowed" : "");
+            out_ << ')';
+        }
+        out_ << "))";
+    }
 
     constexpr void value(int k) {
         const node& n = nodes_[k];
@@ -118,13 +155,14 @@ private:
 
     constexpr void apply(int k) {
         const node& n = nodes_[k];
-        if (n.infix.empty()) {
-            out_ << hook(n.name, n.works_on) << '(';
-            for (int which = 0; which < n.arity; ++which) {
-                if (which > 0) out_ << ", ";
-                use(operand_of(nodes_, k, which));
-            }
-            out_ << ')';
+        if (n.bounds_scalars && compares(n)) {
+            out_ << "VX_VERDICT_" << k << " ? " << hook("spread", type::boolean) << "(vx_" << n.name
+                 << "_int(0, VX_VERDICT_" << k << ")) : ";
+        }
+        if (n.reads_signs) {
+            both_ways(k, n.works_on, [&](type on) { call_hook(k, on); });
+        } else if (n.infix.empty()) {
+            call_hook(k, n.works_on);
         } else if (n.arity == 1) {
             out_ << n.infix;
             use(k - 1);

@@ -7,6 +7,7 @@
 #include <span>
 #include <string_view>
 
+#include <vexlite/codegen/operations.hpp>
 #include <vexlite/codegen/types.hpp>
 
 namespace vexlite::detail {
@@ -33,7 +34,8 @@ enum class node_kind : std::uint8_t {
     reduce,
 };
 
-enum class reducer : std::uint8_t { sum, prod, min, max, argmin, argmax };
+/// A floating product is `mantissa` times 2 to the `exponent`. Ranks exchange those, which cannot overflow.
+enum class reducer : std::uint8_t { sum, prod, mantissa, exponent, min, max, argmin, argmax };
 
 /// An OpenCL C function that the user defined, after those it calls.
 struct function_text {
@@ -58,8 +60,12 @@ struct node {
     /// The type in the name of its hook, or that a reduction accumulates.
     type works_on = type::invalid;
     reducer folds = reducer::sum;
-    /// Whether its host operands must fit its type, rather than wrap around.
-    bool needs_exact_scalars = false;
+    rule typing = rule::same;
+    /// Whether its host operands count by their values, rather than wrap around.
+    bool bounds_scalars = false;
+    /// Whether the sign of its result, or the operation itself, depends on VX_SIGNED_k. See signs.hpp.
+    bool is_undecided = false;
+    bool reads_signs = false;
     int arity = 0;
     /// Where its subtree starts.
     int first = 0;

@@ -22,6 +22,7 @@ enum class rule : std::uint8_t {
     real_and_int,        // floating, then an int
     exponent,            // floating, giving an int
     classify,            // floating, giving a truth value
+    finiteness,          // the same, complex included
     numeric,             // any real type, unpromoted
     integer,             // any integer type, unpromoted
     integer_24,          // int or uint
@@ -33,6 +34,8 @@ enum class rule : std::uint8_t {
     same,                // any type, unchanged
     compose,             // two reals, giving a complex
 };
+
+constexpr bool classifies(rule typing) { return typing == rule::classify || typing == rule::finiteness; }
 
 struct operation {
     std::string_view name;
@@ -86,14 +89,14 @@ inline constexpr operation builtins[] = {
     {"asin", 1, rule::real}, {"asinh", 1, rule::real}, {"asinpi", 1, rule::real},
     {"atan", 1, rule::real}, {"atanh", 1, rule::real}, {"atanpi", 1, rule::real},
     {"atan2", 2, rule::real}, {"atan2pi", 2, rule::real},
-    {"cos", 1, rule::real}, {"cosh", 1, rule::real}, {"cospi", 1, rule::real},
-    {"sin", 1, rule::real}, {"sinh", 1, rule::real}, {"sinpi", 1, rule::real},
-    {"tan", 1, rule::real}, {"tanh", 1, rule::real}, {"tanpi", 1, rule::real},
+    {"cos", 1, rule::real_or_complex}, {"cosh", 1, rule::real_or_complex}, {"cospi", 1, rule::real},
+    {"sin", 1, rule::real_or_complex}, {"sinh", 1, rule::real_or_complex}, {"sinpi", 1, rule::real},
+    {"tan", 1, rule::real_or_complex}, {"tanh", 1, rule::real_or_complex}, {"tanpi", 1, rule::real},
     {"exp", 1, rule::real_or_complex}, {"exp2", 1, rule::real}, {"exp10", 1, rule::real},
     {"expm1", 1, rule::real}, {"log", 1, rule::real_or_complex}, {"log2", 1, rule::real},
     {"log10", 1, rule::real}, {"log1p", 1, rule::real}, {"logb", 1, rule::real}, {"ilogb", 1, rule::exponent},
     {"sqrt", 1, rule::real_or_complex}, {"rsqrt", 1, rule::real}, {"cbrt", 1, rule::real},
-    {"hypot", 2, rule::real}, {"pow", 2, rule::real}, {"powr", 2, rule::real},
+    {"hypot", 2, rule::real}, {"pow", 2, rule::real_or_complex}, {"powr", 2, rule::real},
     {"pown", 2, rule::real_and_int}, {"rootn", 2, rule::real_and_int}, {"ldexp", 2, rule::real_and_int},
     {"erf", 1, rule::real}, {"erfc", 1, rule::real}, {"lgamma", 1, rule::real}, {"tgamma", 1, rule::real},
     {"ceil", 1, rule::real}, {"floor", 1, rule::real}, {"rint", 1, rule::real}, {"round", 1, rule::real},
@@ -106,7 +109,7 @@ inline constexpr operation builtins[] = {
     {"degrees", 1, rule::real}, {"radians", 1, rule::real}, {"sign", 1, rule::real},
     {"mix", 3, rule::real}, {"step", 2, rule::real}, {"smoothstep", 3, rule::real},
 
-    {"isnan", 1, rule::classify}, {"isinf", 1, rule::classify}, {"isfinite", 1, rule::classify},
+    {"isnan", 1, rule::finiteness}, {"isinf", 1, rule::finiteness}, {"isfinite", 1, rule::finiteness},
     {"isnormal", 1, rule::classify}, {"signbit", 1, rule::classify},
 
     {"abs", 1, rule::absolute}, {"abs_diff", 2, rule::distance}, {"upsample", 2, rule::upsample},

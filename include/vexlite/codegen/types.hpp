@@ -128,6 +128,10 @@ template <class T>
 concept element = std::same_as<T, std::remove_cv_t<T>> && !std::same_as<T, bool> &&
                   sizeof(T) == detail::bytes_of(detail::type_of<T>);
 
+/// An element that was copied to the host. Assigning to it would not reach the device, so it is const.
+template <element T>
+using read_only_copy = std::conditional_t<std::is_class_v<T>, const T, T>;
+
 /// A number on the host, usable as an operand.
 template <class T>
 concept host_scalar = detail::type_of<std::remove_cvref_t<T>>

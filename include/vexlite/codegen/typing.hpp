@@ -10,6 +10,7 @@
 
 #include <vexlite/codegen/node.hpp>
 #include <vexlite/codegen/operations.hpp>
+#include <vexlite/codegen/signs.hpp>
 #include <vexlite/codegen/types.hpp>
 
 namespace vexlite::detail {
@@ -25,14 +26,6 @@ enum class type_error : std::uint8_t {
     complex_to_real,
     too_wide,
 };
-
-struct operand_type {
-    type value;
-    /// A host scalar, which adapts to the operand beside it.
-    bool weak = false;
-};
-
-using operand_types = std::span<const operand_type>;
 
 struct typed_node {
     node value;
@@ -132,7 +125,8 @@ constexpr type result_type(rule typing, type working) {
     switch (typing) {
         case rule::ordering:
         case rule::equality:
-        case rule::classify: return type::boolean;
+        case rule::classify:
+        case rule::finiteness: return type::boolean;
         case rule::exponent: return type::i32;
         case rule::distance: return integer_of(bytes_of(working), false);
         case rule::upsample: return integer_of(2 * bytes_of(working), is_signed_integer(working));
@@ -177,15 +171,26 @@ constexpr typed_node type_operation(const operation& op, operand_types operands)
     if (bytes_of(working) == 8 && (op.typing == rule::upsample || op.typing == rule::integer_24)) {
         return {.value = {}, .error = type_error::too_wide};
     }
-    // Integer division needs guards, and doubles may be emulated: those go through hooks.
-    const bool is_infix = working <= type::f32 && (op.name != "divide" || working == type::f32);
-    typed.value = {.result = result_type(op.typing, working),
-                   .works_on = working,
-                   .needs_exact_scalars = op.typing >= rule::integer && op.typing <= rule::upsample,
-                   .name = op.name,
-                   .infix = is_infix ? op.infix : ""};
+    node& n = typed.value;
+    n = {.result = result_type(op.typing, working),
+         .works_on = working,
+         .typing = op.typing,
+         .bounds_scalars = op.typing >= rule::integer && op.typing <= rule::upsample,
+         .name = op.name};
+    if (working >= type::i32 && is_integer(working) && !n.bounds_scalars && op.typing != rule::part &&
+        op.typing != rule::same) {
+        mix_signs(n, op.typing == rule::shift ? operands.first(1)
+                                              : operands.subspan(op.typing == rule::choice ? 1 : 0));
+    }
+    // Signed integers must wrap, their division needs guards, and doubles may be emulated: hooks do those.
+    const bool may_overflow = is_signed_integer(n.works_on) && op.name != "promote" &&
+                              (op.typing == rule::arithmetic || op.name == "shift_left");
+    const bool is_infix = working == type::f32 || (is_integer(working) && !may_overflow && !divides(n));
+    if (is_infix && !n.reads_signs) n.infix = op.infix;
     for (int which = 0; which < op.arity; ++which)
-        typed.operands[which] = argument_type(op.typing, working, which);
+        typed.operands[which] = argument_type(op.typing, n.works_on, which);
+    // A wider count saturates on the device.
+    if (op.typing == rule::real_and_int) typed.operands[1] = promoted(operands[1].value);
     keep_real_factor(typed, operands);
     return typed;
 }
@@ -198,13 +203,15 @@ constexpr typed_node type_cast(type to, type from) {
 }
 
 constexpr typed_node type_reduction(reducer folds, type operand) {
-    const bool is_total = folds == reducer::sum || folds == reducer::prod;
+    const bool is_total = folds < reducer::min;
     if (!is_total && is_complex(operand)) return {.value = {}, .error = type_error::needs_reals};
     type working = operand;
     if (is_total && is_integer(operand)) {
         working = is_signed_integer(operand) || operand == type::boolean ? type::i64 : type::u64;
     }
-    const type result = folds == reducer::argmin || folds == reducer::argmax ? type::u64 : working;
+    const type result = folds >= reducer::argmin     ? type::u64
+                        : folds == reducer::exponent ? type::i64
+                                                     : working;
     return {.value = {.kind = node_kind::reduce, .result = result, .works_on = working, .folds = folds},
             .operands = {working}};
 }

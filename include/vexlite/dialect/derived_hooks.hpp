@@ -56,8 +56,7 @@ inline std::string builtin_pattern(const hook_use& use) {
     if (use.name.starts_with("native_") && use.on == type::f64) {
         return concat("$head { return vx_", use.name.substr(7), "_$type(", arguments, "); }");
     }
-    if (builtin->typing == rule::classify)
-        return concat("$head { return vx_truth_bool$n(", use.name, "(x)); }");
+    if (classifies(builtin->typing)) return concat("$head { return vx_truth_bool$n(", use.name, "(x)); }");
     return concat("$head { return ", use.name, "(", arguments, "); }");
 }
 

@@ -10,10 +10,12 @@
 #include <utility>
 #include <vector>
 
+#include <vexlite/dialect/complex_functions.hpp>
 #include <vexlite/dialect/complex_hooks.hpp>
 #include <vexlite/dialect/derived_hooks.hpp>
 #include <vexlite/dialect/hook.hpp>
 #include <vexlite/dialect/random_hooks.hpp>
+#include <vexlite/dialect/scaling_hooks.hpp>
 #include <vexlite/dialect/shim.hpp>
 #include <vexlite/dialect/standard_hooks.hpp>
 #include <vexlite/dialect/user_calls.hpp>
@@ -28,7 +30,9 @@ public:
         for (const std::span<const hook> table : {std::span<const hook>(language_hooks),
                                                   {memory_hooks},
                                                   {real_hooks},
+                                                  {scaling_hooks},
                                                   {complex_hooks},
+                                                  {complex_functions},
                                                   {random_hooks}}) {
             hooks_.insert(hooks_.end(), table.begin(), table.end());
         }

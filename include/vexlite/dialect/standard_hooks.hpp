@@ -98,6 +98,9 @@ vx_inline void $self(global vx_$scalar* p, vx_index step, int aligned, $T x) {
 })"},
 };
 
+/// Narrower ones are promoted, and so cannot overflow.
+inline constexpr type_set wide_signed = only(type::i32) | only(type::i64);
+
 inline constexpr hook real_hooks[] = {
     {"constant", reals, "#define $self(x) (($T)(($base)(x)))"},
     {"literal", only(type::f32), "#define $self(exact, high, low) (high)"},
@@ -111,6 +114,23 @@ inline constexpr hook real_hooks[] = {
     {"highest", integers, "#define $self vx_constant_$type(0x7fffffffffffffffL >> (64 - $bits))"},
     {"lowest", integers, "#define $self (~vx_highest_$type)"},
 
+    // Signed overflow is undefined, and one compiler's loops and their tails then disagree.
+    {"add", wide_signed, "#define $self(x, y) as_$native(as_$unsigned(x) + as_$unsigned(y))"},
+    {"subtract", wide_signed, "#define $self(x, y) as_$native(as_$unsigned(x) - as_$unsigned(y))"},
+    {"multiply", wide_signed, "#define $self(x, y) as_$native(as_$unsigned(x) * as_$unsigned(y))"},
+    {"negate", wide_signed, "#define $self(x) as_$native(-as_$unsigned(x))"},
+    {"shift_left", wide_signed, "#define $self(x, y) as_$native(as_$unsigned(x) << as_$unsigned(y))"},
+    {"shift_right", integers, "#define $self(x, y) ((x) >> (y))"},
+    {"abs", wide_signed, "$head { return x < 0 ? vx_negate_$type(x) : x; }"},
+    {"mad_hi", wide_signed, "$head { return vx_add_$type(vx_mul_hi_$type(x, y), z); }"},
+    // Beyond 24 bits each driver's own has another result.
+    {"mul24", integers, "$head { return vx_multiply_$type(x, y); }"},
+    {"mad24", integers, "$head { return vx_add_$type(vx_multiply_$type(x, y), z); }"},
+    // To an int. It stays odd or even, which decides the sign of a power.
+    {"narrowed", integers, R"(vx_inline vx_int$n $self($T x) {
+    const $T bounded = vx_clamp_$type(x, ($base)-1 < 0 ? vx_constant_$type(-0x7fffffff) : vx_zero_$type, vx_constant_$type(0x7fffffff));
+    return convert_int$width(bounded ^ ((bounded ^ x) & 1));
+})"},
     {"add", reals, "#define $self(x, y) ((x) + (y))"},
     {"subtract", reals, "#define $self(x, y) ((x) - (y))"},
     {"multiply", reals, "#define $self(x, y) ((x) * (y))"},
@@ -159,15 +179,6 @@ inline constexpr hook real_hooks[] = {
     return vx_where_$type(vx_isfinite_$type(sum), sum, x);
 })"},
 
-    // A number near x that any device can divide by. GPUs divide floats by way of the reciprocal.
-    {"divisor_near", only(type::f32),
-     R"(vx_inline $T $self($T x) {
-    return vx_clamp_$type(as_$native(as_$unsigned(x) & 0x7f800000U), ($T)(0x1p-125f), ($T)(0x1p125f));
-})"},
-    {"divisor_near", only(type::f64), R"(vx_inline $T $self($T x) {
-    const vx_bool$n is_regular = vx_isfinite_$type(x) & vx_not_equal_$type(x, vx_zero_$type);
-    return vx_where_$type(is_regular, x, vx_one_$type);
-})"},
     {"fraction", floats, R"($head {
     const $T below_one = ($T)($bits == 32 ? ($base)0x1.fffffep-1f : ($base)1 - ($base)0x1p-53f);
     return vx_where_$type(vx_isinf_$type(x), vx_copysign_$type(vx_zero_$type, x), vx_min_$type(x - vx_floor_$type(x), below_one));

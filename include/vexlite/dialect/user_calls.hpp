@@ -42,7 +42,7 @@ inline std::string overload_text(const operation& op, type t, std::string_view w
         arguments[1] += concat(comma, name, high);
     }
     // OpenCL C's own results: abs is unsigned, and a test of a vector gives -1 in integers of its size.
-    const bool is_test = op.typing == rule::classify;
+    const bool is_test = classifies(op.typing);
     type result = op.typing == rule::absolute ? integer_of(bytes_of(t), false) : result_type(op.typing, t);
     if (is_test) result = width.empty() ? type::i32 : integer_of(bytes_of(t), true);
     const std::string result_name = concat(name_of(result), width);

@@ -59,7 +59,7 @@ struct held_operand {
     using type =
         expression<proto::basic_expr<proto::tag::terminal,
                                      proto::term<decltype(terminal_of(std::declval<const T&>()))>, 0>>;
-    static type hold(const T& source) { return {{terminal_of(source)}}; }
+    static type hold(const T& source) { return type(typename type::proto_base_expr{terminal_of(source)}); }
 };
 
 template <class Tree>
@@ -68,7 +68,7 @@ struct held_operand<expression<Tree>> {
     static const type& hold(const type& source) { return source; }
 };
 
-struct domain : proto::domain<proto::use_basic_expr<proto::pod_generator<expression>>, grammar> {
+struct domain : proto::domain<proto::use_basic_expr<proto::generator<expression>>, grammar> {
     /// Proto's default holds children by reference, and `auto e = a * x + y` would dangle.
     template <class T>
     struct as_child : proto::callable {
@@ -104,9 +104,9 @@ constexpr typed_node type_tree(std::integer_sequence<long, N...> /*operands*/) {
     if constexpr (!is_terminal<Tree>) {
         // An operand's error is reported once, where it arose.
         if (((child_of<Tree, N>::root.value.result == type::invalid) || ...)) return {};
-        const std::array<operand_type, sizeof...(N)> operands = {
-            operand_type{child_of<Tree, N>::root.value.result,
-                         child_of<Tree, N>::root.value.kind == node_kind::host_value}...};
+        const std::array<operand_type, sizeof...(N)> operands = {operand_type{
+            child_of<Tree, N>::root.value.result, child_of<Tree, N>::root.value.kind == node_kind::host_value,
+            child_of<Tree, N>::root.value.is_undecided}...};
         return meaning<typename Tree::proto_tag>::typed(operands);
     } else if constexpr (setting<typename Tree::proto_child0>) {
         return {};
@@ -155,6 +155,20 @@ struct expression {
 
     /// The type of its elements.
     using value_type = detail::host_type<root.value.result>;
+
+    expression() = default;
+    explicit expression(const Tree& tree) : proto_expr_(tree) {}
+    expression(const expression&) = default;
+    expression(expression&&) noexcept = default;
+    ~expression() = default;
+
+    /// A named expression can be replaced by another of its type.
+    expression& operator=(const expression&) & = default;
+    expression& operator=(expression&&) & noexcept = default;
+
+    template <class Value,
+              detail::literal Why = "vexlite: this expression is read-only; assign to a vector or a slice">
+    void operator=(const Value&) && = delete;
 };
 
 /// A vector, slice, device scalar or expression.

@@ -33,6 +33,14 @@ constexpr void lower(node* nodes, int first, std::integer_sequence<long, N...> /
     nodes[next].first = first;
 }
 
+/// The nodes of an expression by itself.
+template <class E>
+inline constexpr std::array<node, E::node_count> nodes_of = [] {
+    std::array<node, E::node_count> nodes;
+    lower<E>(nodes.data(), 0, operand_indices<E>{});
+    return nodes;
+}();
+
 /// Binds the nodes of `e`, in the order of `lower`, and returns the argument after its last.
 template <class E, long... N>
 argument* bind(const E& e, argument* next, std::integer_sequence<long, N...> /*operands*/) {

@@ -138,8 +138,8 @@ inline void add_line_steps(pass_text& out) {
     out.add(R"(// Turns values k and n - k of the transform of pairs into those of the half spectrum.
 vx_inline void untangle(PARAMETERS, const uint k, fft_value* v) {
     const fft_real one_half = CONSTANT($half);
-    const fft_value even = SCALE(ADD(v[0], CONJUGATE(v[1])), one_half);
-    const fft_value difference = SCALE(SUB(v[0], CONJUGATE(v[1])), one_half);
+    const fft_value a = SCALE(v[0], one_half), b = SCALE(CONJUGATE(v[1]), one_half);
+    const fft_value even = ADD(a, b), difference = SUB(a, b);
     const fft_value odd = MULTIPLY(TURN(difference), SPREAD(TABLE($roots + k)));
     v[0] = ADD(even, odd);
     v[1] = CONJUGATE(SUB(even, odd));

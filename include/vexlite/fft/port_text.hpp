@@ -183,8 +183,8 @@ private:
     }
     for (uint k = 0; k < VX_WIDTH; ++k) singles[k] = real_root(ARGUMENTS, p + k);
     const vx_${complex}n root = vx_lanes_${complex}n(SINGLE);
-    const vx_${complex}n a = $own;
-    const vx_${complex}n b = vx_conj_${complex}n(vx_reverse_${complex}n($mirror));
+    vx_${complex}n a = $own;
+    vx_${complex}n b = vx_conj_${complex}n(vx_reverse_${complex}n($mirror));
 )",
                 {{"last", last},
                  {"neighbour",
@@ -201,12 +201,15 @@ private:
             // As in NumPy, the imaginary parts of the first and last values are ignored.
             if (tangles) add("    if (p == 0) a.hi = b.hi = vx_zero_$real;\n");
         }
+        // Halved before they are added, or results above half the largest value would overflow.
+        if (!tangles) add_scaling(0.5L, "a");
+        if (!tangles) add_scaling(0.5L, "b");
         add(R"(    const vx_$complex$n odd = vx_multiply_$complex$n(vx_subtract_$complex$n(a, b), $root);
     vx_$complex$n z = vx_${join}_$complex$n(vx_add_$complex$n(a, b), (vx_$complex$n)(odd.hi, vx_negate_$real$n(odd.lo)));
 )",
             {{"root", tangles ? "vx_conj_$complex$n(root)" : "root"},
              {"join", tangles ? "subtract" : "add"}});
-        if (!tangles) add_scaling(0.5L);
+        if (!tangles && !is_pack()) add("    if (p == $last) z.hi = vx_zero_$real;\n", {{"last", last}});
     }
 
     std::string loaded_value() const {
@@ -231,10 +234,10 @@ private:
         if (is_wanted) add("    z = vx_conj_$complex$n(z);\n");
     }
 
-    void add_scaling(long double scale) {
+    void add_scaling(long double scale, std::string_view value = "z") {
         if (scale == 1) return;
-        add("    z = vx_multiply_real_$complex$n(z, vx_spread_$real$n(vx_literal_$real($scale)));\n",
-            {{"scale", literal_text(scale)}});
+        add("    $z = vx_multiply_real_$complex$n($z, vx_spread_$real$n(vx_literal_$real($scale)));\n",
+            {{"z", value}, {"scale", literal_text(scale)}});
     }
 
     void add_table_factor(std::size_t start) {
@@ -295,6 +298,8 @@ private:
         }
         add_conjugation(out.conjugates);
         add_scaling(out.scale);
+        // Bluestein's convolution leaves a rounding error where frequency 0 has no imaginary part.
+        if (out.form == port_form::half) add("    if (p == 0) z.hi = vx_zero_$real;\n");
         add(stored_value());
         add("}\n\n");
     }

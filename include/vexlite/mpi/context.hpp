@@ -55,7 +55,7 @@ public:
 
     // Copied even when moved, so that no context is ever left without its ranks.
     context(const context&) = default;
-    context& operator=(const context&) = default;
+    context& operator=(const context&) & = default;
 
     int rank() const { return state_->rank(); }
     int size() const { return state_->size(); }

@@ -15,6 +15,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <vexlite/codegen/float_bits.hpp>
 #include <vexlite/mpi/localize.hpp>
 #include <vexlite/reductions.hpp>
 
@@ -22,6 +23,8 @@ namespace vexlite::detail::ranks {
 
 constexpr bool finds_position(reducer folds) { return folds == reducer::argmin || folds == reducer::argmax; }
 constexpr bool finds_least(reducer folds) { return folds == reducer::min || folds == reducer::argmin; }
+
+constexpr bool has_exponent(const node& n) { return n.folds == reducer::prod && !is_integer(n.result); }
 
 template <class E, class = operand_indices<E>>
 inline constexpr bool has_reduction = false;
@@ -44,7 +47,8 @@ auto joined(const std::tuple<std::tuple<>, Tuples...>& parts) {
     return std::apply([](const auto&... each) { return std::tuple_cat(each...); }, parts);
 }
 
-/// The local reductions that those in `e` need, from left to right. A position needs its value too.
+/// The local reductions that those in `e` need, from left to right. A position needs its value too, and
+/// a floating product its exponent.
 template <class E>
 auto partials_of(const E& e, localizer& rewrite, std::uint64_t size) {
     if constexpr (kind_of<E> == node_kind::reduce) {
@@ -53,6 +57,9 @@ auto partials_of(const E& e, localizer& rewrite, std::uint64_t size) {
         if constexpr (finds_position(folds)) {
             using extreme = reduce_tag<finds_least(folds) ? reducer::min : reducer::max>;
             return std::tuple(make_node<extreme>(local), make_node<reduce_tag<folds>>(local));
+        } else if constexpr (has_exponent(E::root.value)) {
+            return std::tuple(make_node<reduce_tag<reducer::mantissa>>(local),
+                              make_node<reduce_tag<reducer::exponent>>(local));
         } else {
             return std::tuple(make_node<reduce_tag<folds>>(local));
         }
@@ -93,7 +100,9 @@ public:
     host_type<fetched_type<Reduction>> next() {
         constexpr reducer folds = Reduction::root.value.folds;
         using value = host_type<fetched_type<child_of<Reduction, 0>>>;
-        if constexpr (folds == reducer::sum || folds == reducer::prod) {
+        if constexpr (has_exponent(Reduction::root.value)) {
+            return scaled_product<host_type<fetched_type<Reduction>>>();
+        } else if constexpr (folds == reducer::sum || folds == reducer::prod) {
             return total<host_type<fetched_type<Reduction>>>(folds == reducer::sum);
         } else if constexpr (finds_position(folds)) {
             const int winner = first_extreme<value>(finds_least(folds));
@@ -142,16 +151,40 @@ private:
         return static_cast<T>(result.value_or(wide(adds ? 0 : 1)));
     }
 
+    template <class T>
+    T scaled_product() {
+        using wide = std::conditional_t<std::floating_point<T>, double, std::complex<double>>;
+        const auto scaled = [](const wide& x, std::int64_t exponent) {
+            const auto bounded = static_cast<int>(std::clamp<std::int64_t>(exponent, -4096, 4096));
+            if constexpr (std::floating_point<T>) {
+                return std::ldexp(x, bounded);
+            } else {
+                return wide(std::ldexp(x.real(), bounded), std::ldexp(x.imag(), bounded));
+            }
+        };
+        std::optional<wide> mantissa;
+        std::int64_t exponent = 0;
+        for (int rank = 0; rank < world_.size(); ++rank) {
+            if (!holds_any(rank)) continue;
+            const wide partial = read_payload<T>(ballots_[rank], offset_);
+            const wide product = mantissa ? *mantissa * partial : partial;
+            const int carry = class_of(product) == number_class::finite ? std::ilogb(std::abs(product)) : 0;
+            mantissa = scaled(product, -carry);
+            exponent += carry + read_payload<std::int64_t>(ballots_[rank], offset_ + sizeof(T));
+        }
+        offset_ += sizeof(T) + sizeof exponent;
+        return static_cast<T>(scaled(mantissa.value_or(1), exponent));
+    }
+
     /// The rank with the first NaN, or else with the first extreme.
     template <class T>
     int first_extreme(bool is_least) const {
         int winner = -1;
         T best = {};
-        for (int rank = 0; rank < world_.size() && !std::isnan(best); ++rank) {
+        for (int rank = 0; rank < world_.size() && !is_nan(best); ++rank) {
             if (!holds_any(rank)) continue;
             const T partial = read_payload<T>(ballots_[rank], offset_);
-            if (winner >= 0 && !std::isnan(partial) && !(is_least ? partial < best : partial > best))
-                continue;
+            if (winner >= 0 && !is_nan(partial) && !(is_least ? partial < best : partial > best)) continue;
             winner = rank;
             best = partial;
         }

@@ -65,13 +65,13 @@ public:
 
     template <device_value Source>
     vector(const Source& source) {
-        *this = source;
+        adopt(source);
     }
 
     template <device_value Source>
     vector(const mpi::context& world, const Source& source)
         : held_(std::make_shared<share>(world_of(world), 0)) {
-        *this = source;
+        adopt(source);
         world_of(world)->insist([&] {
             if (context() != world)
                 throw argument_error("vexlite: a vector is given one context and an expression of another");
@@ -115,7 +115,7 @@ public:
     std::vector<T> to_host() const { return gathered(every_rank); }
 
     /// One element, on every rank.
-    T at(size_type index) const {
+    read_only_copy<T> at(size_type index) const {
         share& own = checked_share();
         T value = {};
         own.owner->attempt([&] {
@@ -143,6 +143,15 @@ private:
 
     template <element U>
     friend std::vector<U> gather(const vector<U>& x, int root);
+
+    template <device_value Source>
+    void adopt(const Source& source) {
+        *this = source;
+        if constexpr (detail::ranks::supported<expression_of<Source>>) {
+            if (empty() && detail::ranks::measure(detail::as_expression(source)) == detail::unsized)
+                detail::throw_unsized();
+        }
+    }
 
     template <class MakeLocal>
     void construct(const mpi::context& world, size_type size, const MakeLocal& make_local) {

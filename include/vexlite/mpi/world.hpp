@@ -16,6 +16,7 @@
 #include <utility>
 #include <vector>
 
+#include <vexlite/codegen/float_bits.hpp>
 #include <vexlite/mpi/buffers.hpp>
 #include <vexlite/mpi/channel.hpp>
 #include <vexlite/mpi/failure.hpp>
@@ -64,7 +65,7 @@ public:
         : channel_(channel::open(communicator)) {
         const int rank_on_machine = channel_->rank_on_machine();
         attempt([&] {
-            if (!std::isfinite(weight) || weight < 0)
+            if (!is_finite(weight) || weight < 0)
                 throw argument_error("vexlite: a rank's weight must be a finite number from 0 up");
             device_.emplace(open_device(rank_on_machine));
         });

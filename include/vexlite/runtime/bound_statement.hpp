@@ -13,6 +13,7 @@
 #include <vexlite/codegen/argument.hpp>
 #include <vexlite/codegen/node.hpp>
 #include <vexlite/errors.hpp>
+#include <vexlite/runtime/scalars.hpp>
 #include <vexlite/runtime/storage.hpp>
 
 namespace vexlite::detail {
@@ -133,31 +134,13 @@ inline void size_frame(const node& n, argument& own, std::uint64_t source, std::
     }
 }
 
-/// An integer builtin works in its vector's type, so a scalar beyond that type would silently wrap.
-inline void check_scalars_fit(node_list nodes, std::span<const argument> arguments, int user) {
-    for (int which = 0; which < nodes[user].arity; ++which) {
-        const int k = operand_of(nodes, user, which);
-        if (nodes[k].kind != node_kind::host_value) continue;
-        const std::uint64_t value = arguments[k].integer;
-        const bool is_signed = is_signed_integer(nodes[k].result);
-        const bool is_negative = arguments[k].holds == argument::held::as_signed && value >> 63 != 0;
-        const std::uint64_t highest =
-            ~std::uint64_t{0} >> (64 - 8 * bytes_of(nodes[k].result) + (is_signed ? 1 : 0));
-        if (is_negative ? is_signed && ~value <= highest : value <= highest) continue;
-        throw argument_error(concat("vexlite: the scalar ", is_negative ? "-" : "",
-                                    is_negative ? 0 - value : value, " in ", nodes[user].name,
-                                    " does not fit the vector's type, ", name_of(nodes[k].result),
-                                    "; cast the vector to a wider one"));
-    }
-}
-
 /// Sets the size of every node, and returns that of the main frame, which may be `unsized`.
 inline std::uint64_t resolve_sizes(node_list nodes, std::span<argument> arguments) {
     std::uint64_t size = unsized;
     for (int k = 0; k < length_of(nodes); ++k) {
         const node& n = nodes[k];
         argument& own = arguments[k];
-        if (n.needs_exact_scalars) check_scalars_fit(nodes, arguments, k);
+        if (n.kind == node_kind::operation) fit_scalars(nodes, arguments, k);
         if (n.kind == node_kind::array && !adopts_size(own))
             own.size = own.memory == nullptr ? 0 : own.memory->size;
         if (n.opens_frame()) {
@@ -184,7 +167,7 @@ inline void check_reducible(node_list nodes, std::span<const argument> arguments
         if (size == unsized) {
             throw size_error("vexlite: a reduction needs an operand with a size, as element_index(n) has");
         }
-        if (size == 0 && n.folds != reducer::sum && n.folds != reducer::prod) {
+        if (size == 0 && n.folds >= reducer::min) {
             throw size_error("vexlite: 0 elements have no minimum or maximum; at least 1 is needed");
         }
     }

@@ -34,7 +34,7 @@ public:
 
     // Copied even when moved, so that no context is ever left without a device.
     context(const context&) = default;
-    context& operator=(const context&) = default;
+    context& operator=(const context&) & = default;
 
     const vexlite::device& device() const { return state_->device; }
     boost::compute::command_queue& queue() const { return state_->commands.queue(); }

@@ -19,7 +19,8 @@ namespace vexlite::detail {
 
 inline std::array<std::uint64_t, 5> identity_of(const argument& operand) {
     return {operand.memory == nullptr ? 0 : operand.memory->buffer.number, operand.start, operand.step,
-            operand.size, operand.extent};
+            operand.size,
+            operand.extent + static_cast<std::uint64_t>(2 * operand.verdict + operand.is_signed)};
 }
 
 inline void begin_arguments(built_kernel& kernel, std::uint64_t count, std::uint64_t trips,
@@ -74,7 +75,8 @@ inline bool needs_whole_loop_budget(const bound_statement& statement) {
 inline bool is_light(node_list nodes) {
     constexpr std::size_t max_nodes = 16;
     for (const node& n : nodes) {
-        const bool is_plain_operator = !n.infix.empty() && n.infix != "/";
+        const bool is_plain_operator = (!n.infix.empty() || n.typing == rule::arithmetic) &&
+                                       n.works_on <= type::f32 && n.name != "divide";
         if (n.frame != final_frame && n.kind > node_kind::position && n.kind != node_kind::cast &&
             n.kind != node_kind::reduce && !is_plain_operator && n.name != "conj" && n.name != "abs2")
             return false;

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include <vexlite/codegen/float_bits.hpp>
 #include <vexlite/codegen/stage_text.hpp>
 #include <vexlite/errors.hpp>
 #include <vexlite/runtime/aliasing.hpp>
@@ -99,8 +100,9 @@ inline std::string for_each_address(const bound_statement& statement, int frame,
 /// Appends what `operand_settings` depends on.
 inline void append_operand_key(std::string& key, const bound_statement& statement) {
     for (int k = 0; k < length_of(statement.nodes); ++k) {
-        if (!statement.nodes[k].has_buffer() && statement.nodes[k].kind != node_kind::tile) continue;
         const argument& own = statement.arguments[k];
+        key += static_cast<char>(2 * own.verdict + own.is_signed);
+        if (!statement.nodes[k].has_buffer() && statement.nodes[k].kind != node_kind::tile) continue;
         const int summary =
             own.pointer * 8 + (own.streams ? 4 : 0) + (own.aligned ? 2 : 0) + (own.step == 1 ? 1 : 0);
         key += static_cast<char>(summary & 0xff);
@@ -121,6 +123,8 @@ inline std::string operand_settings(const bound_statement& statement, bool fixed
         const auto define = [&](std::string_view name, const std::string& value) {
             text += concat("#define VX_", name, "_", k, " ", value, "\n");
         };
+        if (n.is_undecided || n.reads_signs) define("SIGNED", concat(own.is_signed));
+        if (n.bounds_scalars && compares(n)) define("VERDICT", concat(own.verdict));
         if (n.has_buffer()) define("BUFFER", concat("x", own.pointer));
         if (n.has_buffer() || n.kind == node_kind::tile)
             define("ALIGNED", !own.aligned ? "0" : own.streams ? "2" : "1");
@@ -158,7 +162,8 @@ void add_bits(built_kernel& kernel, std::uint64_t value) {
 }
 
 inline void add_host_value(built_kernel& kernel, const argument& value, type as) {
-    if (as == type::boolean) return kernel.add_uint(value.integer != 0 || value.number != 0.0 ? 1 : 0);
+    if (as == type::boolean)
+        return kernel.add_uint(value.integer != 0 || class_of(value.number) != number_class::zero ? 1 : 0);
     if (real_of(as) == type::f32) return add_number<float>(kernel, value, is_complex(as));
     if (real_of(as) == type::f64) return add_number<double>(kernel, value, is_complex(as));
     switch (bytes_of(as)) {

@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include <vexlite/codegen/float_bits.hpp>
 #include <vexlite/codegen/types.hpp>
 #include <vexlite/runtime/storage.hpp>
 #include <vexlite/tune/formats.hpp>
@@ -37,7 +38,7 @@ public:
         std::vector<double> sizes;
         for (const T& value : values_) {
             const double size = distance(value, T());
-            if (size > 0 && std::isfinite(size)) sizes.push_back(size);
+            if (is_finite(value) && size > 0) sizes.push_back(size);
         }
         if (sizes.empty()) return;
         const auto middle = sizes.begin() + static_cast<std::ptrdiff_t>((sizes.size() - 1) / 2);
@@ -80,9 +81,9 @@ private:
     }
 
     bool is_close(const T& got, const T& wanted) const {
-        if (got == wanted) return true;
+        if (is_nan(got) || is_nan(wanted)) return is_nan(got) && is_nan(wanted);
+        if (got == wanted || !is_finite(got) || !is_finite(wanted)) return got == wanted;
         const double size = distance(wanted, T());
-        if (!std::isfinite(size)) return std::isnan(size) && std::isnan(distance(got, T()));
         return distance(got, wanted) <= tolerance_ * std::max(size, typical_);
     }
 
