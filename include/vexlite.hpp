@@ -2,6 +2,8 @@
 
 // Vector expressions, reductions and FFTs for OpenCL.
 
+#include <vexlite/push_macros.hpp>
+
 #include <vexlite/axis_reductions.hpp>
 #include <vexlite/csr_matrix.hpp>
 #include <vexlite/errors.hpp>
@@ -21,3 +23,5 @@
 #include <vexlite/stencil.hpp>
 #include <vexlite/transfer.hpp>
 #include <vexlite/vector.hpp>
+
+#include <vexlite/pop_macros.hpp>

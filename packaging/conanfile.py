@@ -22,6 +22,7 @@ class VexliteConan(ConanFile):
         self.version = json.loads(manifest.read_text(encoding="utf-8"))["version"]
 
     def export_sources(self):
+        copy(self, "*.cmake", Path(self.recipe_folder, "conan"), Path(self.export_sources_folder, "cmake"))
         for pattern in ("include/*.hpp", "LICENSE"):
             copy(self, pattern, Path(self.recipe_folder).parent, self.export_sources_folder)
 
@@ -39,16 +40,26 @@ class VexliteConan(ConanFile):
         self.info.clear()
 
     def package(self):
-        copy(self, "include/*.hpp", self.source_folder, self.package_folder)
+        for pattern in ("include/*.hpp", "cmake/*"):
+            copy(self, pattern, self.source_folder, self.package_folder)
         copy(self, "LICENSE", self.source_folder, Path(self.package_folder, "licenses"))
 
     def package_info(self):
-        self.cpp_info.bindirs = []
-        self.cpp_info.libdirs = []
-        self.cpp_info.requires = ["boost::headers"]
+        core, mpi = self.cpp_info.components["vexlite"], self.cpp_info.components["mpi"]
+        # Conan always defines a target for the whole package, which must not be vexlite::vexlite.
+        self.cpp_info.set_property("cmake_target_name", "vexlite::all")
+        self.cpp_info.set_property("pkg_config_name", "vexlite-all")
+        self.cpp_info.set_property("cmake_build_modules", ["cmake/mpi.cmake"])
+        for name, part in (("vexlite", core), ("mpi", mpi)):
+            part.set_property("cmake_target_name", f"vexlite::{name}")
+            part.bindirs = []
+            part.libdirs = []
+        core.set_property("pkg_config_name", "vexlite")
+        mpi.requires = ["vexlite"]
+        core.requires = ["boost::headers"]
         if is_apple_os(self):
-            self.cpp_info.frameworks = ["OpenCL"]
+            core.frameworks = ["OpenCL"]
         else:
-            self.cpp_info.requires += ["opencl-headers::opencl-headers", "opencl-icd-loader::opencl-icd-loader"]
+            core.requires += ["opencl-headers::opencl-headers", "opencl-icd-loader::opencl-icd-loader"]
         if self.settings.os in ("Linux", "FreeBSD"):
-            self.cpp_info.system_libs = ["pthread"]
+            core.system_libs = ["pthread"]

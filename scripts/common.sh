@@ -9,7 +9,7 @@ export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
 library_packages=(g++ cmake ninja-build pkg-config libboost-dev ocl-icd-opencl-dev)
 example_packages=("${library_packages[@]}" libcli11-dev nlohmann-json3-dev libsndfile1-dev libstb-dev)
 test_packages=(clang clinfo libclblast-dev libfftw3-dev libfftw3-mpi-dev libopenmpi-dev locales mesa-opencl-icd openmpi-bin
-    pocl-opencl-icd)
+    pocl-opencl-icd qtbase5-dev)
 lint_packages=(clang-format libclfft-dev libvkfft-dev python3)
 route_packages=("${library_packages[@]}" clang clang-19 file git libc++-19-dev libc++abi-19-dev libopenmpi-dev
     openmpi-bin pocl-opencl-icd)
@@ -43,8 +43,9 @@ install_missing() {
     ((${#missing[@]} > 0)) || return 0
     update_package_lists
     echo "Installing ${missing[*]}"
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" \
-        >/dev/null
+    local output
+    output=$(as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends "${missing[@]}" 2>&1) ||
+        { echo "$output" >&2 && return 1; }
 }
 
 # Installs what the tests need, and lists in absent_drivers those that this system cannot have. Debian 13 has no

@@ -41,9 +41,10 @@ public:
         starts_ = (i / frame * hop() + i % frame) * channels;
     }
 
+    std::size_t frame() const { return frame_; }
     std::size_t hop() const { return frame_ / 2; }
     std::size_t bins() const { return frame_ / 2 + 1; }
-    std::size_t frames_per_block() const { return batch_; }
+
     std::size_t block_length() const { return (batch_ - 1) * hop() + frame_; }
 
     /// Adds the first `frames` frames of a block of interleaved samples, and returns the power of each.

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdio>
+#include <cstring>
 #include <filesystem>
 #include <stdexcept>
 #include <string>
@@ -36,25 +37,48 @@ void check_length(const std::string& file, std::size_t length) {
 /// Feeds the whole recording to `analysis`, and to `picture` if there is one. Returns its length.
 std::size_t analyse(SndfileHandle& audio, analyser& analysis, spectrogram* picture) {
     const std::size_t channels = audio.channels();
-    const std::size_t hop = analysis.hop();
-    const std::size_t overlap = analysis.block_length() - analysis.frames_per_block() * hop;
-    std::vector<float> block(analysis.block_length() * channels);
-    std::size_t length = 0;
-    for (std::size_t kept = 0;; kept = overlap) {
-        const std::size_t fresh = audio.readf(&block[kept * channels], analysis.block_length() - kept);
-        if (fresh == 0) return length;
-        length += fresh;
-        const std::size_t filled = kept + fresh;
-        std::fill(block.begin() + filled * channels, block.end(), 0);
-        // The last frame is the first to reach the end.
-        const std::size_t frames = filled > overlap ? (filled - overlap + hop - 1) / hop : 1;
+    const std::size_t hop = analysis.hop(), frame = analysis.frame();
+    std::vector<float> block(analysis.block_length() * channels), last_frame;
+    const auto add = [&](std::size_t frames) {
         const vx::vector<float>& power = analysis.add(block, frames);
-        if (picture != nullptr) {
-            const auto rows = power.map();
-            for (std::size_t i = 0; i < frames; ++i)
-                picture->add(rows.subspan(i * analysis.bins(), analysis.bins()));
-        }
-        std::copy(block.end() - overlap * channels, block.end(), block.begin());
+        if (picture == nullptr) return;
+        const auto rows = power.map();
+        for (std::size_t i = 0; i < frames; ++i)
+            picture->add(rows.subspan(i * analysis.bins(), analysis.bins()));
+    };
+    std::size_t length = 0;
+    for (std::size_t kept = 0;; kept = frame - hop) {
+        const std::size_t fresh = audio.readf(&block[kept * channels], analysis.block_length() - kept);
+        const std::size_t filled = kept + fresh;
+        length += fresh;
+        last_frame.insert(last_frame.end(), block.begin() + kept * channels,
+                          block.begin() + filled * channels);
+        if (length >= frame) last_frame.erase(last_frame.begin(), last_frame.end() - frame * channels);
+        if (filled >= frame) add((filled - frame) / hop + 1);
+        if (filled < analysis.block_length()) break;
+        std::copy(block.end() - (frame - hop) * channels, block.end(), block.begin());
+    }
+    // A frame filled up with zeros would read too low, so the last one steps back to end with the recording.
+    if (length > frame && (length - frame) % hop != 0) {
+        std::copy(last_frame.begin(), last_frame.end(), block.begin());
+        add(1);
+    }
+    return length;
+}
+
+/// libsndfile shortens the length of a cut WAV, AIFF or AU file, and says so only in its log.
+void warn_if_cut(SndfileHandle& audio, const std::string& file) {
+    std::string log(1 << 14, '\0');
+    audio.command(SFC_GET_LOG_INFO, log.data(), static_cast<int>(log.size()));
+    for (const char* chunk : {"\ndata : ", "SSND : ", "Data Size   : "}) {
+        unsigned long long declared = 0, present = 0;
+        const std::size_t at = log.find(chunk);
+        if (at == std::string::npos) continue;
+        std::sscanf(&log[at + std::strlen(chunk)], "%llu (should be %llu)", &declared, &present);
+        // Recorders that write to a pipe declare the largest size.
+        if (present > 0 && present < declared && declared < 0x7ffff000)
+            std::fprintf(stderr, "warning: %s ends after %llu of its %llu bytes of audio\n", file.c_str(),
+                         present, declared);
     }
 }
 
@@ -62,6 +86,7 @@ int run(const settings& chosen) {
     SndfileHandle audio(chosen.file);
     if (audio.error() != 0)
         throw std::runtime_error("cannot read " + chosen.file + " as audio: " + audio.strError());
+    warn_if_cut(audio, chosen.file);
     const std::size_t announced = audio.frames();
     check_length(chosen.file, announced);
     const std::size_t frame = chosen.frame <= announced ? chosen.frame : std::bit_floor(announced);
@@ -71,6 +96,10 @@ int run(const settings& chosen) {
     spectrogram picture;
     const std::size_t length = analyse(audio, analysis, chosen.png.empty() ? nullptr : &picture);
     check_length(chosen.file, length);
+    if (length < frame) {
+        throw std::runtime_error(chosen.file + " ends after " + std::to_string(length) +
+                                 " samples, within its first frame; give a smaller --frame");
+    }
     if (length < announced && audio.frames() != SF_COUNT_MAX) {
         std::fprintf(stderr, "warning: %s ends after %zu of its %zu samples\n", chosen.file.c_str(), length,
                      announced);

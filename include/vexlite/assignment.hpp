@@ -53,7 +53,7 @@ void assign(std::tuple<Targets&...> targets, const Sources&... sources) {
         std::apply(
             [&](Targets&... each) { ((next = bind_value(sources, next), each.bind_target(*next++)), ...); },
             targets);
-        execute(compiled::code, arguments);
+        execute(compiled::identified_code(), arguments);
     }
 }
 

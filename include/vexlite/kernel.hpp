@@ -60,7 +60,7 @@ concept kernel_parameter = requires(const T& value) {
 class kernel {
 public:
     kernel(const context& ctx, const std::string& source, std::string name)
-        : built_(std::make_shared<detail::user_kernel>(
+        : built_(detail::make_handle<detail::user_kernel>(
               state_of(ctx), std::string(detail::without_bom(source)), std::move(name))) {}
 
     /// Enqueues the kernel. A vector passed as non-const counts as written.
@@ -83,10 +83,10 @@ public:
     std::size_t max_group_size() const { return built_->max_group_size(); }
 
     /// For the library's own layers.
-    friend const std::shared_ptr<detail::user_kernel>& build_of(const kernel& user) { return user.built_; }
+    friend const detail::handle<detail::user_kernel>& build_of(const kernel& user) { return user.built_; }
 
 private:
-    std::shared_ptr<detail::user_kernel> built_;
+    detail::handle<detail::user_kernel> built_;
 };
 
 }  // namespace vexlite

@@ -16,10 +16,9 @@ template <class T>
 requires element<std::remove_const_t<T>>
 class mapping : public std::span<T> {
 public:
-    explicit mapping(std::shared_ptr<detail::storage> memory) {
+    explicit mapping(detail::handle<detail::storage> memory) {
         if (memory == nullptr || memory->size == 0) return;
-        const cl_map_flags access = std::is_const_v<T> ? CL_MAP_READ : CL_MAP_READ | CL_MAP_WRITE;
-        mapped_ = detail::map_elements(*memory, access);
+        mapped_ = detail::map_elements(*memory, !std::is_const_v<T>);
         elements() = {static_cast<T*>(mapped_), memory->size};
         memory_ = std::move(memory);
     }
@@ -43,7 +42,7 @@ public:
 private:
     std::span<T>& elements() { return *this; }
 
-    std::shared_ptr<detail::storage> memory_;
+    detail::handle<detail::storage> memory_;
     void* mapped_ = nullptr;
 };
 

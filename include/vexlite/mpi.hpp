@@ -2,9 +2,13 @@
 
 // The same expressions, reductions and transforms across the ranks of an MPI communicator.
 
+#include <vexlite/push_macros.hpp>
+
 #include <vexlite.hpp>
 #include <vexlite/mpi/context.hpp>
 #include <vexlite/mpi/csr_matrix.hpp>
 #include <vexlite/mpi/fft.hpp>
 #include <vexlite/mpi/stencil.hpp>
 #include <vexlite/mpi/vector.hpp>
+
+#include <vexlite/pop_macros.hpp>

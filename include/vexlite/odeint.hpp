@@ -2,6 +2,8 @@
 
 // Boost.odeint with states on the device: a vx::vector, or a std::array of them for several components.
 
+#include <vexlite/push_macros.hpp>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -254,3 +256,5 @@ struct copy_impl<State, State> {
 };
 
 }  // namespace boost::numeric::odeint
+
+#include <vexlite/pop_macros.hpp>

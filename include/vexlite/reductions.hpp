@@ -47,7 +47,7 @@ fetched<host_type<fetched_type<Reductions>>...> fetch(const Reductions&... reduc
         ((next = bind_value(reductions, next) + 1), ...);
         const auto addresses = std::apply(
             [](auto&... each) { return std::array<void*, sizeof...(Reductions)>{&each...}; }, result.values);
-        result.count = execute_to_host(compiled::code, arguments, addresses);
+        result.count = execute_to_host(compiled::identified_code(), arguments, addresses);
     }
     return result;
 }

@@ -46,7 +46,7 @@ public:
     void bind_target(detail::argument& to) { to.memory = memory_.get(); }
 
 private:
-    std::shared_ptr<detail::storage> memory_;
+    detail::handle<detail::storage> memory_;
 };
 
 }  // namespace vexlite

@@ -22,14 +22,15 @@ public:
     transfer() = default;
 
     /// For `copy_async`.
-    transfer(std::shared_ptr<detail::storage> memory, void* host, bool is_upload) {
+    transfer(detail::handle<detail::storage> memory, void* host, bool is_upload) {
         if (memory == nullptr || memory->size == 0) return;
         detail::command_stream& commands = memory->home->commands;
-        const std::lock_guard lock(memory->home->mutex);
-        is_upload ? memory->check_unmapped() : memory->check_readable();
+        const detail::context_lock lock(*memory->home);
+        memory->check_allows(is_upload ? detail::access::host_write : detail::access::host_read);
+        if (!is_upload) suspects_ = memory->checked_suspects();
         event_ = commands.start_transfer(memory->handle(), memory->bytes(), host, is_upload);
         command_ = commands.sequence();
-        if (is_upload) memory->mark_written();
+        if (is_upload) memory->mark_written(0);
         memory_ = std::move(memory);
     }
 
@@ -50,8 +51,8 @@ public:
     void wait() const {
         if (memory_ == nullptr) return;
         wait_for_event();
-        const std::lock_guard lock(memory_->home->mutex);
-        memory_->home->commands.settle_through(command_);
+        const detail::context_lock lock(*memory_->home);
+        memory_->home->commands.settle_through(command_, suspects_);
     }
 
     /// For the wait lists of other queues. Null if there was nothing to copy.
@@ -62,15 +63,17 @@ private:
         memory_.swap(other.memory_);
         std::swap(event_.get(), other.event_.get());
         std::swap(command_, other.command_);
+        std::swap(suspects_, other.suspects_);
     }
 
     void wait_for_event() const noexcept {
-        if (memory_ != nullptr) clWaitForEvents(1, &event_.get());
+        if (memory_ != nullptr && !detail::is_forked) clWaitForEvents(1, &event_.get());
     }
 
-    std::shared_ptr<detail::storage> memory_;
+    detail::handle<detail::storage> memory_;
     boost::compute::event event_;
     std::uint64_t command_ = 0;
+    std::uint64_t suspects_ = 0;
 };
 
 /// Starts a copy from the host. Later statements see the new values; the range must not change meanwhile.

@@ -2,6 +2,8 @@
 
 // Finding the fastest configuration of a kernel that the user wrote. See docs/tuning.md.
 
+#include <vexlite/push_macros.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <concepts>
@@ -104,11 +106,11 @@ public:
     void expect(const Output& output, const kernel& reference, const launch_size& size,
                 double tolerance = 0) {
         using T = typename Output::value_type;
-        const std::shared_ptr<detail::storage> memory = output.terminal().memory;
+        const detail::handle<detail::storage> memory = output.terminal().memory;
         const auto make_check = [memory, tolerance] {
             return detail::expected_values<T>(detail::elements_of<T>(*memory), tolerance);
         };
-        add({memory, tolerance, make_check, build_of(reference), size});
+        add({memory, tolerance, make_check, build_of(reference), size, build_of(reference)->digest()});
     }
 
     /// Keeps the trials in this file. A later run takes them from it, and skips the one that was under way.
@@ -146,9 +148,11 @@ private:
                         return hold(function(values), false);
                     }};
         } else if constexpr (kernel_output<T>) {
-            detail::held_argument held = {detail::kernel_argument_of(value), value.terminal().memory};
+            const auto owner =
+                std::make_shared<const detail::handle<detail::storage>>(value.terminal().memory);
+            detail::held_argument held = {detail::kernel_argument_of(value), owner};
             held.bound.is_written = is_written;
-            held.identity = detail::concat("bytes ", held.owner ? held.bound.memory->bytes() : 0);
+            held.identity = detail::concat("bytes ", *owner ? held.bound.memory->bytes() : 0);
             return held;
         } else {
             const auto copy = std::make_shared<const T>(value);
@@ -161,10 +165,16 @@ private:
     }
 
     template <element T>
-    void expect_values(std::shared_ptr<detail::storage> memory, std::vector<T> values, double tolerance) {
+    void expect_values(detail::handle<detail::storage> memory, std::vector<T> values, double tolerance) {
+        const std::uint64_t digest =
+            detail::text_hash({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
         const auto wanted = std::make_shared<const detail::expected_values<T>>(std::move(values), tolerance);
-        add({std::move(memory), tolerance,
-             [wanted] { return [wanted](const detail::storage& got) { return (*wanted)(got); }; }});
+        add({std::move(memory),
+             tolerance,
+             [wanted] { return [wanted](const detail::storage& got) { return (*wanted)(got); }; },
+             {},
+             {},
+             digest});
     }
 
     void add(detail::expectation wanted) {
@@ -197,3 +207,5 @@ private:
 };
 
 }  // namespace vexlite
+
+#include <vexlite/pop_macros.hpp>

@@ -173,7 +173,7 @@ private:
         return *memory_;
     }
 
-    std::shared_ptr<detail::storage> memory_;
+    detail::handle<detail::storage> memory_;
 };
 
 template <device_value Source>

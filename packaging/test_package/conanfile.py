@@ -17,7 +17,7 @@ class ConsumerConan(ConanFile):
 
     def build(self):
         cmake = CMake(self)
-        cmake.configure()
+        cmake.configure(variables={"WANTED_COMPONENTS": self.conf.get("user.consumer:components", default="")})
         cmake.build()
 
     def test(self):

@@ -61,7 +61,7 @@ void check_mpi() {
         const vx::mpi::context world(MPI_COMM_WORLD);
         vx::mpi::vector<float> x(world, 10);
         x = vx::element_index();
-        expect(x.local().size() < 10 && vx::sum(x) == 45, "the sum across ranks");
+        expect((world.size() == 1 || x.local().size() < 10) && vx::sum(x) == 45, "the sum across ranks");
     }
     MPI_Finalize();
 }

@@ -14,3 +14,7 @@ foreach(compiler g++ clang++)
     add_test(NAME long_sum_${compiler} COMMAND_EXPAND_LISTS
         COMMAND ${compiler} "${flags}" -fsyntax-only ${CMAKE_CURRENT_SOURCE_DIR}/long_sum.cpp)
 endforeach()
+
+find_path(QT_INCLUDE_DIR QtCore/QtCore PATH_SUFFIXES qt5)
+add_test(NAME foreign_macros COMMAND_EXPAND_LISTS COMMAND ${CMAKE_CXX_COMPILER} "${flags}" -fPIC -isystem${QT_INCLUDE_DIR}
+    -fsyntax-only ${CMAKE_CURRENT_SOURCE_DIR}/macros.cpp)

@@ -1,10 +1,10 @@
 # Includes point one way. errors.hpp is open to all, and top-level headers may include any layer.
 cmake_minimum_required(VERSION 3.21)
 
-set(codegen "vexlite/codegen/")
+set(codegen "vexlite/codegen/|boost/smart_ptr/")
 set(dialect "vexlite/(codegen|dialect)/")
 set(expr "vexlite/(codegen|expr)/|boost/(proto|core)/")
-set(runtime "vexlite/(codegen|dialect|runtime)/|boost/compute/|CL/")
+set(runtime "vexlite/(codegen|dialect|runtime)/|boost/compute/|CL/|pthread.h")
 set(fft "vexlite/(codegen|dialect|expr|runtime|fft)/")
 set(algorithm "vexlite/(codegen|dialect|expr|runtime|algorithm)/")
 set(tune "vexlite/(codegen|dialect|runtime|tune)/|boost/(crc.hpp|nowide/convert.hpp)")

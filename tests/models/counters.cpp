@@ -72,6 +72,7 @@ long driver_model_builds_refused() { return totals().builds_refused; }
 long driver_model_launches() { return totals().launches; }
 long driver_model_launches_dropped() { return totals().launches_dropped; }
 long driver_model_launches_refused() { return totals().launches_refused; }
+long driver_model_flushes() { return totals().flushes; }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* error) {
     ++totals().buffers_created;

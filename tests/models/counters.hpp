@@ -10,6 +10,7 @@ namespace driver_model {
 struct call_totals {
     std::atomic<long> buffers_created, programs_built, builds_refused;
     std::atomic<long> launches, launches_dropped, launches_refused;
+    std::atomic<long> flushes;
 };
 
 inline call_totals& totals() { return process_wide<call_totals>(); }

@@ -86,6 +86,11 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     return track_event(status, event, dropped);
 }
 
+cl_int clFlush(cl_command_queue queue) {
+    ++totals().flushes;
+    return REAL(clFlush)(queue);
+}
+
 cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count, const cl_event* wait_list,
                      cl_event* event) {
     const size_t one = 1;

@@ -108,4 +108,17 @@ BOOST_AUTO_TEST_CASE(positions_go_beyond_32_bits) {
     });
 }
 
+BOOST_AUTO_TEST_CASE(results_that_fit_survive_parts_that_do_not) {
+    on_worlds({one_busy_rank, four_ranks}, [](const vx::mpi::context& world) {
+        const auto i = vx::element_index(world, 4000);
+        vx::mpi::vector<float> x = vx::where(i < 2000, 0x1p100F, 0x1p-100F);
+        BOOST_TEST(vx::prod(x) == 1);
+        x = 3e38F;
+        BOOST_TEST(support::close(vx::mean(x), 3e38F, 1e-6));
+        BOOST_TEST(vx::variance(x) == 0);
+        BOOST_TEST(support::throws<vx::size_error>(
+            [&] { vx::mpi::vector<float>(world, vx::random::normal<float>(1)); }));
+    });
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -215,6 +215,22 @@ BOOST_AUTO_TEST_CASE(spectrum_takes_short_silent_and_truncated_recordings) {
     check_peaks(output, {{441, 0.5}});
 }
 
+BOOST_AUTO_TEST_CASE(spectrum_reads_the_same_level_at_any_length) {
+    for (const std::size_t length : {2048, 2049, 3071, 5000}) {
+        record("ragged.wav", wav, length, {{2000, 0.5}});
+        check_peaks(run("spectrum ragged.wav"), {{2000, 0.5}});
+    }
+}
+
+BOOST_AUTO_TEST_CASE(spectrum_warns_of_a_file_that_was_cut) {
+    for (const int container : {SF_FORMAT_WAV, SF_FORMAT_AIFF, SF_FORMAT_AU}) {
+        record("cut.audio", container | SF_FORMAT_PCM_16, 8000, {{2000, 0.5}});
+        BOOST_TEST(!says(run("spectrum cut.audio"), "warning"));
+        std::filesystem::resize_file("cut.audio", 8000);
+        BOOST_TEST(says(run("spectrum cut.audio"), "warning: cut.audio ends after"));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(spectrum_says_why_it_cannot_go_on) {
     BOOST_TEST(says(run("spectrum missing.wav", 2), "missing.wav"));
     std::ofstream("text.wav") << "This is no recording.\n";

@@ -52,6 +52,14 @@ BOOST_AUTO_TEST_CASE(csv) {
                "3,ok,2.5e-05,\n");
 }
 
+BOOST_AUTO_TEST_CASE(no_csv_column_is_named_twice) {
+    const auto names =
+        std::make_shared<const std::vector<std::string>>(std::vector<std::string>{"status", "N"});
+    std::ostringstream out;
+    vx::tuning_report("k", "device", {{.config = {names, {1, 2}}, .seconds = 1}}, true).write_csv(out);
+    BOOST_TEST(out.str().starts_with("config.status,N,status,seconds,failure\n"));
+}
+
 BOOST_AUTO_TEST_CASE(json) {
     const nlohmann::json parsed = nlohmann::json::parse(written(&vx::tuning_report::write_json));
     BOOST_TEST(parsed["device"] == "A \"device\"\\");

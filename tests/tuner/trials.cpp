@@ -309,6 +309,28 @@ BOOST_AUTO_TEST_CASE(the_first_journal_format_loads_as_editors_save_it) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(line_ends_and_stray_spaces_do_not_matter) {
+    for (const char* line_end : {"\r\n", "\r", "  \n", "\n\n", "\n \t\n"}) {
+        std::string edited = line_end;
+        for (const char letter : tuner_test::text_in(TUNER_TESTS "/samples/journal-1.txt"))
+            letter == '\n' ? edited += line_end : edited += letter;
+        tuner_test::save(file("journal"), edited);
+        const vx::detail::journal opened(file("journal"), "a kernel");
+        BOOST_TEST(opened.find("LS=16 global 256").value().failure == "1 of 256 elements differ");
+        BOOST_TEST(opened.find("LS=32 global 256").value().ok());
+    }
+}
+
+BOOST_AUTO_TEST_CASE(other_expected_values_have_the_trials_checked_again) {
+    scaling job;
+    vx::tuner tuner = job.tuner({0, 2});
+    tuner.journal(file("journal"));
+    BOOST_TEST(statuses_of(tuner.run().trials()) == "ok wrong_result");
+    job.expected[7] = job.host_y[7];
+    tuner.expect(job.y, job.expected, 1e-6);
+    BOOST_TEST(statuses_of(tuner.run().trials()) == "wrong_result ok");
+}
+
 BOOST_AUTO_TEST_CASE(other_files_are_refused_and_kept) {
     scaling job;
     vx::tuner tuner = job.tuner({0});

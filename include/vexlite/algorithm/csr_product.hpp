@@ -22,10 +22,7 @@ class csr_product final : public stage {
 public:
     template <class Arrays>
     csr_product(context_state& context, const Arrays& arrays)
-        : home(context.shared_from_this()),
-          rows(arrays.rows),
-          cols(arrays.cols),
-          nonzeros(arrays.values.size()) {
+        : home(&context), rows(arrays.rows), cols(arrays.cols), nonzeros(arrays.values.size()) {
         arrays.check();
         const bool is_gpu = home->tuned.is_gpu_shaped;
         sparse_tuning tuned = is_gpu ? gpu_sparse_tuning : cpu_sparse_tuning;
@@ -52,7 +49,7 @@ public:
                                                                : 1U};
     }
 
-    const std::shared_ptr<context_state> home;
+    const handle<context_state> home;
     const std::uint64_t rows;
     const std::uint64_t cols;
     const std::uint64_t nonzeros;
@@ -136,7 +133,7 @@ private:
     };
 
     template <class Value>
-    std::shared_ptr<storage> upload(type element, const std::vector<Value>& values) const {
+    handle<storage> upload(type element, const std::vector<Value>& values) const {
         return allocate(*home, element, values.size() * sizeof(Value) / bytes_of(element), values.data());
     }
 
@@ -146,8 +143,8 @@ private:
 
     text_shape shape_ = {};
     std::uint64_t sum_count_ = 0;
-    std::shared_ptr<storage> entries_, columns_, slice_starts_, destinations_, chunk_starts_;
-    std::vector<std::shared_ptr<storage>> rounds_;
+    handle<storage> entries_, columns_, slice_starts_, destinations_, chunk_starts_;
+    std::vector<handle<storage>> rounds_;
 };
 
 }  // namespace vexlite::detail

@@ -91,7 +91,7 @@ private:
         return built;
     }
 
-    bool launch(const built_kernel& built, std::uint64_t groups) {
+    bool launch(built_kernel& built, std::uint64_t groups) {
         return home_.commands.try_launch_groups(built, groups, group_size_);
     }
 

@@ -18,8 +18,7 @@
 
 namespace vexlite::detail {
 
-/// Its address names the kernels of sorts in a context's cache.
-inline constexpr statement_code sort_code = {};
+inline constexpr statement_identity sort_identity = {};
 
 struct sort_shape {
     std::size_t group_size = 1;
@@ -73,7 +72,7 @@ public:
     /// The vectors always hold their elements in some order, so a sort can start again after any pass.
     void run() {
         for (;;) {
-            const std::size_t limit = group_limit_of(home_, home_.statements[&sort_code]);
+            const std::size_t limit = group_limit_of(home_, home_.statements[sort_identity]);
             shape_ = choose_sort_shape(home_, limit, keys_.bytes, values_.bytes);
             try {
                 if (shape_.team > 1 ? try_sweeps() : try_passes()) return;
@@ -84,7 +83,7 @@ public:
                 // The PTX is only a shortcut; smaller groups do without it.
                 if (shape_.team == 1) throw;
             }
-            note_refused_group(home_, home_.statements[&sort_code], shape_.group_size);
+            note_refused_group(home_, home_.statements[sort_identity], shape_.group_size);
         }
     }
 
@@ -123,7 +122,7 @@ private:
     /// The kernels `names` of the program that ends in `texts`.
     std::array<built_kernel*, 3> build(const std::array<const char*, 3>& names,
                                        const std::array<std::string_view, 3>& texts) {
-        auto& variants = home_.statements[&sort_code].variants;
+        auto& variants = home_.statements[sort_identity].variants;
         const std::string macros = settings();
         const auto key = [&](const char* name) { return concat(name, long_indices_, macros); };
         if (!variants.contains(key(names.back()))) {
@@ -247,10 +246,14 @@ inline void sort_elements(const argument& keys, const argument* values) {
             "vexlite: the keys and values of sort_by_key overlap; give each its own elements");
     }
     const statement_scope scope(home);
-    for (const argument& each : both) each.memory->check_readable();
+    std::uint64_t suspects = 0;
+    for (const argument& each : both) {
+        for (const access use : {access::kernel_read, access::kernel_write}) each.memory->check_allows(use);
+        suspects |= each.memory->checked_suspects();
+    }
     if (keys.size == 1) return;
     sort_runner(home, keys, values).run();
-    for (const argument& each : both) each.memory->mark_written();
+    for (const argument& each : both) each.memory->mark_written(suspects);
 }
 
 }  // namespace vexlite::detail

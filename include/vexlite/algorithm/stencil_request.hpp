@@ -36,7 +36,7 @@ public:
     }
 
     template <std::derived_from<stencil_options> Options>
-    stencil_request(const Options& options, std::shared_ptr<storage> table, std::size_t weights)
+    stencil_request(const Options& options, handle<storage> table, std::size_t weights)
         : options_(checked_options(options, weights)),
           is_line_(std::same_as<Options, line_options>),
           table_(std::move(table)) {}
@@ -224,7 +224,8 @@ private:
 
     /// The vector of weights, or a copy if the statement writes to it.
     storage& protected_table(bound_statement& statement) const {
-        table_->check_readable();
+        table_->check_allows(access::kernel_read);
+        statement.suspects |= table_->checked_suspects();
         for (int t = length_of(statement.nodes) - 1; t >= 0; t = statement.nodes[t].first - 1) {
             const storage* written = statement.arguments[t].memory;
             if (written == nullptr || written->root != table_->root) continue;
@@ -274,7 +275,7 @@ private:
     stencil_options options_;
     bool is_line_;
     /// Weights on the device, or else those other than 0 with their places in the window.
-    std::shared_ptr<storage> table_;
+    handle<storage> table_;
     std::vector<Weight> weights_;
     std::vector<std::uint32_t> places_;
 };

@@ -5,12 +5,11 @@
 #include <complex>
 #include <cstdint>
 #include <limits>
-#include <memory>
+
+#include <vexlite/codegen/handle.hpp>
 
 namespace vexlite::detail {
 
-struct storage;
-struct context_state;
 struct stage_request;
 
 /// The size of a value that is the same at every position, or takes its size from its neighbours.
@@ -27,7 +26,7 @@ enum class traversal : std::uint8_t { forward, backward, scattered };
 struct argument {
     storage* memory = nullptr;
     /// For a whole vector as target: where new memory goes if the vector is empty.
-    std::shared_ptr<storage>* owner = nullptr;
+    handle<storage>* owner = nullptr;
     context_state* home = nullptr;
     const stage_request* request = nullptr;
     std::uint64_t size = unsized;

@@ -52,7 +52,7 @@ constexpr void emit_parameters(text_writer& out, node_list nodes, bool with_type
         }
         if (n.kind == node_kind::host_value) parameter("const vx_stored_$scalar", "a");
         if (n.opens_frame() && !n.is_staged()) parameter("const vx_index", "size");
-        if (n.kind == node_kind::gather) parameter("global uint*", "fault");
+        if (n.kind == node_kind::gather) parameter("global uint*", "fault"), parameter("const uint", "slot");
         if (n.kind != node_kind::stage) continue;
         for (const stage_parameter& own : n.stage->parameters) parameter(own.type, own.name);
     }

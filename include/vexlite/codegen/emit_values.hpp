@@ -226,7 +226,7 @@ constexpr void emit_frame_function(text_writer& out, node_list nodes, int frame,
 inline constexpr std::string_view gather_pattern =
     R"(vx_inline $T gather$k(VX_PARAMETERS, const ulong position) {
     if (position < size$k) return frame$k(VX_ARGUMENTS, vx_guarded_index((vx_index)position));
-    *fault$k = VX_FAULT_$k;
+    fault$k[slot$k] = 1;
     return vx_zero_$scalar;
 }
 

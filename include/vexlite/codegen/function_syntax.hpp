@@ -50,11 +50,6 @@ constexpr parameter_types parse_parameters(std::string_view list) {
     return parsed;
 }
 
-constexpr std::uint64_t text_hash(std::string_view text, std::uint64_t hash = 0xcbf29ce484222325) {
-    for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
-    return hash;
-}
-
 /// The name in call number `which` of `body`, or nothing past the last.
 constexpr std::string_view called_name(std::string_view body, std::size_t which) {
     std::size_t position = 0;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include <vexlite/codegen/operations.hpp>
 #include <vexlite/codegen/types.hpp>
@@ -127,7 +128,10 @@ constexpr int fusable_stage(node_list nodes, int frame) {
     return transform < 0 && frame == main_frame ? last_in_frame(nodes, frame, node_kind::stage) : transform;
 }
 
-/// What the compiler knows of a statement. Its address identifies the statement in caches.
+/// Two hashes of a statement's text. Its address would not do: another plugin may be loaded there.
+using statement_identity = std::pair<std::uint64_t, std::uint64_t>;
+
+/// What the compiler knows of a statement.
 struct statement_code {
     node_list nodes;
     std::string_view source;
@@ -136,6 +140,14 @@ struct statement_code {
     /// The kernels of stage k lie between offsets k and k + 1.
     std::string_view stage_kernels = {};
     std::span<const std::size_t> stage_offsets = {};
+    statement_identity identity = {};
 };
+
+inline statement_code identified(statement_code code) {
+    const std::hash<std::string_view> hash;
+    code.identity = {text_hash(code.stage_kernels, text_hash(code.source)),
+                     3 * hash(code.source) + hash(code.stage_kernels)};
+    return code;
+}
 
 }  // namespace vexlite::detail

@@ -163,6 +163,11 @@ struct literal {
 
 constexpr bool is_word_letter(char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '_'; }
 
+constexpr std::uint64_t text_hash(std::string_view text, std::uint64_t hash = 0xcbf29ce484222325) {
+    for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
+    return hash;
+}
+
 /// The next identifier or number at or after `position`, which moves past it. Empty at the end.
 constexpr std::string_view next_word(std::string_view text, std::size_t& position) {
     while (position < text.size() && !is_word_letter(text[position])) ++position;

@@ -49,6 +49,8 @@ struct device_habits {
     /// The most trips of all its loops together that a work-item may make.
     std::size_t loop_budget = no_limit;
     bool finishes_by_reading = false;
+    bool awaits_first_launch = false;
+    bool allocates_eagerly = false;
     bool emulates_fp64 = false;
     std::string build_options;
 };

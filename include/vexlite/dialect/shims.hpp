@@ -46,14 +46,16 @@ struct stored_shim {
         // The body would take an emulated double for a pair of numbers.
         const type_set usable = emulates_fp64 ? reals & ~only(type::f64) : reals;
         if (builtin != nullptr)
-            replacement = {given.builtin, static_cast<type_set>(domain_of(*builtin) & usable), text,
-                           lane_by_lane};
+            replacement = {given.builtin, static_cast<type_set>(domain_of(*builtin) & usable), text, pack};
+        given.applies = nullptr;
     }
+
     stored_shim(const stored_shim&) = delete;
     stored_shim& operator=(const stored_shim&) = delete;
 
     custom_shim given;
     std::string text;
+    std::string pack{lane_by_lane};
     hook replacement = {};
 };
 
@@ -128,6 +130,14 @@ public:
         const custom_shim& given = stored.given;
         const shim entry = {given.name, given.reason, nullptr, given.log_text, {&stored.replacement, 1}};
         slots_.insert(slots_.begin(), {entry, {}, &given, is_on ? shim_state::on : shim_state::off});
+    }
+
+    /// The same choices, on the tables of the module that calls this. Its own may have been unloaded.
+    shim_set rebound(const device_facts& device) const {
+        shim_set fresh(device);
+        fresh.slots_.insert(fresh.slots_.begin(), slots_.begin(), slots_.end() - std::ssize(fresh.slots_));
+        for (std::size_t k = 0; k < slots_.size(); ++k) fresh.slots_[k].state = slots_[k].state;
+        return fresh;
     }
 
     std::vector<shim_info> active() const {

@@ -135,6 +135,11 @@ struct statement {
     static constexpr statement_code code = {nodes, static_text<whole>,
                                             static_text<whole>.substr(0, static_text_size<functions>),
                                             static_text<stages>, stage_offsets};
+
+    static const statement_code& identified_code() {
+        static const statement_code once = identified(code);
+        return once;
+    }
 };
 
 }  // namespace vexlite::detail

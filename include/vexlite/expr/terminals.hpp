@@ -17,7 +17,7 @@ namespace vexlite::detail {
 template <node_kind Kind, type T>
 struct memory_terminal {
     static constexpr node leaf = {.kind = Kind, .result = T};
-    std::shared_ptr<storage> memory;
+    handle<storage> memory;
 
     void bind(argument& to) const { to.memory = memory.get(); }
 };
@@ -31,7 +31,7 @@ using scalar_terminal = memory_terminal<node_kind::device_scalar, T>;
 template <type T>
 struct slice_terminal {
     static constexpr node leaf = {.kind = node_kind::slice, .result = T};
-    std::shared_ptr<storage> memory;
+    handle<storage> memory;
     std::uint64_t start = 0;
     std::uint64_t step = 1;
     std::uint64_t size = 0;
@@ -63,7 +63,7 @@ struct host_terminal {
 struct position_terminal {
     static constexpr node leaf = {.kind = node_kind::position, .result = type::i64};
     std::uint64_t size = unsized;
-    std::shared_ptr<context_state> home = {};
+    handle<context_state> home = {};
 
     void bind(argument& to) const {
         to.size = size;

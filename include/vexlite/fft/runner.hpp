@@ -53,7 +53,8 @@ public:
         const node& target = statement_.nodes[last];
         bool works_in_target = chain_.can_work_in_output() && target.first == 0 &&
                                target.kind == node_kind::array && target.result == element_ &&
-                               statement_.arguments[last].memory->is_aligned;
+                               statement_.arguments[last].memory->is_aligned &&
+                               statement_.arguments[last].memory->allows(access::kernel_read);
         for (int k = 0; k < last; ++k) {
             if (!is_vector_operand(statement_.nodes[k]) || !meets_target(statement_, k, false)) continue;
             const int reader = stage_around(statement_, k);
@@ -98,8 +99,12 @@ private:
         trace_alignment(statement_, widest_fft_pack);
         home_.variant_key.clear();
         append_operand_key(home_.variant_key, statement_);
-        extents key = {reinterpret_cast<std::uintptr_t>(&statement_.code),
-                       static_cast<std::uint64_t>(job_.node), stores_targets_, works_in_output, long_indices};
+        extents key = {statement_.code.identity.first,
+                       statement_.code.identity.second,
+                       static_cast<std::uint64_t>(job_.node),
+                       stores_targets_,
+                       works_in_output,
+                       long_indices};
         key.insert(key.end(), home_.variant_key.begin(), home_.variant_key.end());
         for (int k = 0; k < length_of(statement_.nodes); ++k) {
             if (statement_.nodes[k].kind == node_kind::tile) key.push_back(statement_.arguments[k].extent);

@@ -15,7 +15,7 @@
 
 namespace vexlite::detail::ranks {
 
-using memory_handle = std::shared_ptr<storage>;
+using memory_handle = handle<storage>;
 
 /// Memory as an operand or target of a local statement.
 template <node_kind Kind, type T>
@@ -45,21 +45,22 @@ void store(Target to, const Source& source) {
 
 inline void write_range(storage& to, std::uint64_t first, std::uint64_t count, const void* from) {
     const std::size_t bytes = bytes_of(to.element);
-    const std::lock_guard lock(to.home->mutex);
-    to.check_unmapped();
+    const context_lock lock(*to.home);
+    to.check_allows(access::host_write);
     to.home->commands.write(to.handle(), first * bytes, count * bytes, from);
-    to.mark_written();
+    to.mark_written(to.live_suspects());
 }
 
 inline void copy_range(const storage& from, std::uint64_t from_first, storage& to, std::uint64_t to_first,
                        std::uint64_t count) {
     if (count == 0) return;
     const std::size_t bytes = bytes_of(to.element);
-    const std::lock_guard lock(to.home->mutex);
-    from.check_readable();
-    to.check_unmapped();
+    const context_lock lock(*to.home);
+    from.check_allows(access::copy);
+    to.check_allows(access::copy);
+    const std::uint64_t suspects = from.checked_suspects() | to.live_suspects();
     to.home->commands.copy(from.handle(), from_first * bytes, to.handle(), to_first * bytes, count * bytes);
-    to.mark_written();
+    to.mark_written(suspects);
 }
 
 /// Keeps buffers for reuse: a new one costs a page fault for every page on a CPU.
@@ -70,8 +71,7 @@ public:
         if (count == 0) return allocate(home, element, 0);
         home.memory.check_fits(count, bytes_of(element));
         const memory_handle whole = find_or_allocate(home, count * bytes_of(element));
-        return {new storage{whole->home, element, count, whole->buffer, whole->root},
-                [whole](const storage* view) { delete view; }};
+        return new storage{{}, whole->home, element, count, whole->buffer, whole->root, 0, true, 0, whole};
     }
 
     void release() { buffers_.clear(); }
@@ -82,7 +82,7 @@ private:
         for (auto each = buffers_.begin(); each != buffers_.end(); ++each) {
             // A halo in a whole block's buffer would make the next block take another.
             const bool is_similar = (*each)->size / 4 <= bytes && bytes / 4 <= (*each)->size;
-            if (each->use_count() > 1 || !is_similar) continue;
+            if ((*each)->owners > 1 || !is_similar) continue;
             if ((*each)->size >= bytes) return *each;
             outgrown = each;
         }

@@ -87,6 +87,8 @@ public:
     /// Dropping the last handle tells the other ranks, and does not wait for them.
     static std::shared_ptr<channel> open(MPI_Comm users) {
         check_usable(users);
+        // MPI will call `close_all`, and a module with a live thread-local object is not unloaded.
+        [[maybe_unused]] static thread_local const std::string pin(64, ' ');
         const std::shared_ptr<channel> opened(new channel(users));
         registry& all = the_registry();
         const std::lock_guard lock(all.mutex);

@@ -19,7 +19,7 @@ struct product_tag : weighted_sum_tag<csr_text, type_of<T>> {};
 
 template <element T>
 struct product_setting : distributed_leaf<product_setting<T>> {
-    std::shared_ptr<const split_matrix<T>> request;
+    handle<const split_matrix<T>> request;
 
     world* owner() const { return request->owner.get(); }
 };
@@ -66,7 +66,7 @@ public:
               host_range<T> Values = std::vector<T>>
     csr_matrix(const mpi::context& world, size_type rows, size_type cols, const Starts& row_starts,
                const Columns& columns, const Values& values)
-        : parts_(std::make_shared<detail::ranks::split_matrix<T>>(
+        : parts_(detail::make_handle<detail::ranks::split_matrix<T>>(
               world_of(world),
               detail::csr_arrays<detail::range_value<Starts>, detail::range_value<Columns>, T>{
                   rows, cols, row_starts, columns, values})) {}
@@ -89,7 +89,7 @@ public:
     }
 
 private:
-    std::shared_ptr<const detail::ranks::split_matrix<T>> parts_;
+    detail::handle<const detail::ranks::split_matrix<T>> parts_;
 };
 
 template <index_range Starts, index_range Columns, class Values>

@@ -236,7 +236,7 @@ private:
         memory_handle result = {};
     };
 
-    std::shared_ptr<context_state> home() const { return {std::shared_ptr<void>(), &world_.home()}; }
+    handle<context_state> home() const { return &world_.home(); }
 
     decltype(element_index() + std::int64_t()) positions(std::uint64_t size) const {
         const block own = world_.own_block(size);

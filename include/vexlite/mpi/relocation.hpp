@@ -36,7 +36,6 @@ public:
     }
 
     void finish(const purpose& intent) {
-        world_.start_device();
         world_.agree(intent);
         world_.link().exchange(messages_of(outgoing_), messages_of(incoming_));
         world_.attempt([&] {

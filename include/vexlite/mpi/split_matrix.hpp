@@ -17,7 +17,7 @@
 namespace vexlite::detail::ranks {
 
 template <element T>
-class split_matrix {
+class split_matrix : public counted {
 public:
     /// `given` holds this rank's rows, or all rows.
     template <class Arrays>
@@ -55,7 +55,6 @@ public:
             read_elements(*packed, 0, sent.size(), sent.data());
             store(local_array<Out>{result}, *diagonal_ * local_array<In>{x});
         });
-        ranks.start_device();
         ranks.agree(purpose_of(rows, "product", In, number_));
         ranks.link().exchange(messages_of(sent, outgoing_), messages_of(received, incoming_));
         ranks.attempt([&] {

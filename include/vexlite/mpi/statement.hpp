@@ -21,9 +21,9 @@ template <element T, class Source>
 struct vector_assignment {
     static constexpr bool is_vector = true;
     using source_type = Source;
-    std::shared_ptr<share<T>>& slot;
+    handle<share<T>>& slot;
     const Source& source;
-    std::shared_ptr<share<T>> fresh = {};
+    handle<share<T>> fresh = {};
 
     bool adopts_size() const { return slot == nullptr || slot->size == 0; }
     share<T>& written() const { return fresh ? *fresh : *slot; }
@@ -113,8 +113,7 @@ public:
     void run() {
         if (!check()) return;
         each_vector([&]<element T, class Source>(vector_assignment<T, Source>& each) {
-            if (each.adopts_size())
-                each.fresh = std::make_shared<share<T>>(world_->shared_from_this(), size_);
+            if (each.adopts_size()) each.fresh = make_handle<share<T>>(world_->shared_from_this(), size_);
         });
         try {
             evaluate();

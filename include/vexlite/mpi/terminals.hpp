@@ -14,7 +14,7 @@ namespace vexlite::detail::ranks {
 
 /// One rank's part of a distributed vector.
 template <element T>
-struct share {
+struct share : counted {
     share(std::shared_ptr<world> ranks, std::uint64_t count)
         : owner(std::move(ranks)), size(count), own(owner->own_block(count)) {}
 
@@ -25,8 +25,7 @@ struct share {
     /// Set until it is first written, and when a statement that should have written it failed.
     bool is_lost = true;
 
-    /// For use within one statement. It does not count references, which short statements would feel.
-    memory_handle memory() { return {memory_handle(), slot().get()}; }
+    memory_handle memory() { return slot(); }
 
     /// Users can reach `local`, and may have resized or replaced it.
     void check_fits() {
@@ -83,7 +82,7 @@ template <element T>
 struct vector_terminal : distributed_leaf<vector_terminal<T>> {
     static constexpr node leaf = {.kind = node_kind::array, .result = type_of<T>};
     /// Null for a vector that has no context yet.
-    std::shared_ptr<share<T>> held;
+    handle<share<T>> held;
 
     world* owner() const { return held ? held->owner.get() : nullptr; }
 };

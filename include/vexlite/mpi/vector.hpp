@@ -70,7 +70,7 @@ public:
 
     template <device_value Source>
     vector(const mpi::context& world, const Source& source)
-        : held_(std::make_shared<share>(world_of(world), 0)) {
+        : held_(detail::make_handle<share>(world_of(world), 0)) {
         adopt(source);
         world_of(world)->insist([&] {
             if (context() != world)
@@ -135,7 +135,7 @@ public:
 
     // For the library's own layers.
     detail::ranks::vector_terminal<T> terminal() const { return {{}, held_}; }
-    std::shared_ptr<share>& held() { return held_; }
+    detail::handle<share>& held() { return held_; }
     void bind_target(detail::argument& to) { terminal().bind(to); }
 
 private:
@@ -157,8 +157,8 @@ private:
     void construct(const mpi::context& world, size_type size, const MakeLocal& make_local) {
         detail::ranks::world& ranks = *world_of(world);
         ranks.attempt([&] {
-            held_ =
-                std::make_shared<share>(world_of(world), detail::checked_count(size, "the size of a vector"));
+            held_ = detail::make_handle<share>(world_of(world),
+                                               detail::checked_count(size, "the size of a vector"));
             held_->local = make_local(held_->own);
             held_->is_lost = false;
         });
@@ -209,7 +209,7 @@ private:
         return values;
     }
 
-    std::shared_ptr<share> held_;
+    detail::handle<share> held_;
 };
 
 template <device_value Source>

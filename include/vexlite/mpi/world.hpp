@@ -20,6 +20,7 @@
 #include <vexlite/mpi/buffers.hpp>
 #include <vexlite/mpi/channel.hpp>
 #include <vexlite/mpi/failure.hpp>
+#include <vexlite/mpi/packer.hpp>
 #include <vexlite/mpi/partition.hpp>
 #include <vexlite/pinned_vector.hpp>
 #include <vexlite/runtime/context.hpp>
@@ -128,11 +129,6 @@ public:
         return channel_->agree(intent, data, std::exchange(trouble_, std::nullopt));
     }
 
-    /// Some drivers hold enqueued work back until the host waits for it.
-    void start_device() {
-        attempt([&] { device_->queue().flush(); });
-    }
-
     /// Null after a failure.
     memory_handle lease(type element, std::uint64_t count) {
         memory_handle leased;
@@ -175,8 +171,8 @@ public:
         device_->release_scratch();
     }
 
-    /// What transpositions keep between calls.
-    std::unique_ptr<context_extension> packer;
+    packer& row_packer() { return packer_ ? *packer_ : packer_.emplace(home()); }
+
     std::uint64_t matrices_made = 0;
 
 private:
@@ -185,6 +181,7 @@ private:
     std::optional<vexlite::context> device_;
     std::optional<partition> blocks_;
     buffer_pool pool_;
+    std::optional<packer> packer_;
     std::array<pinned_vector<std::uint8_t>, 2> pinned_;
 };
 

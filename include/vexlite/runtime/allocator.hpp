@@ -2,6 +2,7 @@
 
 // Device memory: new buffers, and scratch that one statement borrows and the next reuses.
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <list>
@@ -9,6 +10,7 @@
 
 #include <vexlite/errors.hpp>
 #include <vexlite/runtime/built_kernel.hpp>
+#include <vexlite/runtime/command_stream.hpp>
 #include <vexlite/runtime/device.hpp>
 #include <vexlite/runtime/opencl.hpp>
 
@@ -16,8 +18,15 @@ namespace vexlite::detail {
 
 class allocator {
 public:
-    allocator(compute::context context, vexlite::device device)
-        : context_(std::move(context)), device_(std::move(device)) {}
+    allocator(compute::context context, vexlite::device device, const device_habits& habits,
+              command_stream& commands)
+        : context_(std::move(context)),
+          device_(std::move(device)),
+          commands_(commands),
+          placement_(habits.allocates_eagerly && device_.is_cpu() ? CL_MEM_ALLOC_HOST_PTR : 0) {}
+
+    /// The driver keeps a released buffer until its commands have run. Needs no lock.
+    void note_released(std::uint64_t bytes) noexcept { released_bytes_ += bytes; }
 
     std::uint64_t allocations() const { return allocations_; }
 
@@ -35,9 +44,13 @@ public:
                              cl_mem_flags flags = CL_MEM_READ_WRITE) {
         check_fits(count, element_bytes);
         if (contents != nullptr) flags |= CL_MEM_COPY_HOST_PTR;
+        if (released_bytes_ > std::min<std::uint64_t>(128 << 20, device_.facts().global_memory / 16))
+            reclaim();
         cl_int status = CL_SUCCESS;
-        cl_mem memory = clCreateBuffer(context_.get(), flags, count * element_bytes,
+        cl_mem memory = clCreateBuffer(context_.get(), flags | placement_, count * element_bytes,
                                        const_cast<void*>(contents), &status);
+        if (status != CL_SUCCESS && released_bytes_ > 0)
+            return reclaim(), allocate(count, element_bytes, contents, flags);
         if (status != CL_SUCCESS) {
             throw size_error(concat("vexlite: ", device_.name(), " cannot allocate ", count * element_bytes,
                                     " more of its ", device_.facts().global_memory, " bytes (",
@@ -62,6 +75,7 @@ public:
             if (each.bytes < bytes && (outgrown == nullptr || each.bytes > outgrown->bytes)) outgrown = &each;
         }
         if (fitting == nullptr) {
+            if (outgrown != nullptr) note_released(outgrown->bytes);
             scratch_.remove_if([&](const scratch& each) { return &each == outgrown; });
             fitting = &scratch_.emplace_back(scratch{allocate(count, element_bytes), bytes});
         }
@@ -73,7 +87,10 @@ public:
         for (scratch& each : scratch_) each.is_lent = false;
     }
 
-    void release_scratch() { scratch_.clear(); }
+    void release_scratch() {
+        for (const scratch& each : scratch_) note_released(each.bytes);
+        scratch_.clear();
+    }
 
 private:
     struct scratch {
@@ -82,8 +99,16 @@ private:
         bool is_lent = false;
     };
 
+    void reclaim() {
+        released_bytes_ = 0;
+        commands_.drain();
+    }
+
     compute::context context_;
     vexlite::device device_;
+    command_stream& commands_;
+    cl_mem_flags placement_;
+    std::atomic<std::uint64_t> released_bytes_ = 0;
     std::list<scratch> scratch_;
     std::uint64_t allocations_ = 0;
     std::uint64_t last_number_ = 0;

@@ -28,11 +28,13 @@ struct bound_statement {
     /// Views of scratch that stand in for operands.
     std::forward_list<storage> borrowed = {};
     bool has_stages = false;
+    int gather_slot = -1;
+    std::uint64_t suspects = 0;
 
-    statement_builds& builds() const { return home.statements[&code]; }
+    statement_builds& builds() const { return home.statements[code.identity]; }
 
     storage& view(type element, std::uint64_t count, const numbered_buffer& buffer) {
-        return borrowed.emplace_front(storage{nullptr, element, count, buffer, buffer.handle.get()});
+        return borrowed.emplace_front(storage{{}, nullptr, element, count, buffer, buffer.handle.get()});
     }
 
     storage& borrow(type element, std::uint64_t count) {

@@ -6,7 +6,9 @@
 #include <cstdint>
 #include <cstring>
 #include <optional>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <vexlite/dialect/source_editor.hpp>
@@ -70,6 +72,14 @@ public:
     /// The local memory of its own variables, without its arguments'.
     std::uint64_t local_bytes() const { return local_bytes_; }
 
+    /// Whether a driver may compile anew for this launch. PoCL does for each size of group, and for large
+    /// grids.
+    bool is_first_launch(std::span<const std::size_t> global, std::span<const std::size_t> local) {
+        std::uint64_t shape = *std::max_element(global.begin(), global.end()) >= 0xffff ? 1 : 2;
+        for (const std::size_t size : local.empty() ? global : local) shape = shape * 0x100000001b3 + size;
+        return std::exchange(shapes_[shape % shapes_.size()], shape) != shape;
+    }
+
     /// Starts a new list of arguments, which the `add` functions fill in order.
     void rewind() { next_ = 0; }
 
@@ -125,6 +135,7 @@ private:
     std::string name_;
     compute::kernel handle_;
     std::vector<remembered> arguments_;
+    std::array<std::uint64_t, 61> shapes_ = {};
     std::size_t next_ = 0;
     std::size_t group_limit_ = 1;
     std::size_t safe_group_size_ = no_limit;

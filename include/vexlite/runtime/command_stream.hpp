@@ -2,6 +2,7 @@
 
 // The queue, and the guarantee that a command which failed on it is noticed.
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -9,25 +10,29 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <utility>
 #include <vector>
 
 #include <vexlite/errors.hpp>
 #include <vexlite/runtime/built_kernel.hpp>
 #include <vexlite/runtime/device.hpp>
+#include <vexlite/runtime/gather_watch.hpp>
 #include <vexlite/runtime/opencl.hpp>
 
 namespace vexlite::detail {
 
-/// What a kernel writes into the fault word.
-enum class fault : cl_uint { none, gather };
-
-/// The buffer in which kernels report, as they index it.
+/// The buffer in which kernels report, as they index it. It can also stand in for an empty vector.
 struct fault_words {
-    fault raised = fault::none;
+    cl_uint unused = 0;
     cl_uint always_zero = 0;
     cl_uint loops_cut_short = 0;
+    std::array<cl_uint, gather_watch::capacity> gathers = {};
+
+    static constexpr cl_uint first_gather = 3;
 };
+
+inline constexpr fault_words no_faults;
 
 /// Negative for a command that failed.
 inline cl_int status_of(cl_event event) noexcept {
@@ -39,17 +44,19 @@ inline cl_int status_of(cl_event event) noexcept {
 
 class command_stream {
 public:
-    command_stream(compute::command_queue queue, const device_facts& device, numbered_buffer fault_word)
+    command_stream(compute::command_queue queue, const device_facts& device, const device_habits& habits,
+                   numbered_buffer faults)
         : queue_(std::move(queue)),
           device_name_(device.name),
-          fault_word_(std::move(fault_word)),
+          habits_(habits),
+          faults_(std::move(faults)),
           is_nvidia_(is_nvidia(device)) {}
 
     command_stream(const command_stream&) = delete;
     command_stream& operator=(const command_stream&) = delete;
 
     /// Drivers crash if the process ends while their threads still compile or run a kernel.
-    ~command_stream() { wait_for_commands(); }
+    ~command_stream() { drain(); }
 
     compute::command_queue& queue() { return queue_; }
     std::uint64_t launches() const { return launches_; }
@@ -67,19 +74,23 @@ public:
 
     /// A buffer to pass where a kernel has a pointer that it will not use. NVIDIA's launches cost more
     /// for each one that is not null.
-    const numbered_buffer& unused_buffer() const { return is_nvidia_ ? null_buffer_ : fault_word_; }
+    const numbered_buffer& unused_buffer() const { return is_nvidia_ ? null_buffer_ : faults_; }
 
-    /// The word in which a kernel reports a fault. It is read at the next synchronisation.
-    const numbered_buffer& watch_faults() {
-        may_have_fault_ = true;
-        return fault_word_;
+    const numbered_buffer& faults() const { return faults_; }
+    const gather_watch& gathers() const { return gathers_; }
+
+    /// The slot in which the kernels that write the buffer `target` report an index out of range.
+    int watch_gather(std::uint64_t target) {
+        if (gathers_.is_full()) collect_faults();
+        return gathers_.claim(target, sequence_ + 1);
     }
 
     /// False if the driver refuses groups of this size. An empty `local` lets the driver choose.
-    [[nodiscard]] bool try_launch(const built_kernel& kernel, std::span<const std::size_t> global,
+    [[nodiscard]] bool try_launch(built_kernel& kernel, std::span<const std::size_t> global,
                                   std::span<const std::size_t> local) {
         if (const auto parameter = kernel.fault_parameter()) {
-            cl_mem words = watch_faults().handle.get();
+            has_canaries_ = true;
+            cl_mem words = faults_.handle.get();
             clSetKernelArg(kernel.handle(), *parameter, sizeof(cl_mem), &words);
         }
         cl_event event = nullptr;
@@ -92,11 +103,11 @@ public:
         }
         record(status, event, "launch a kernel");
         ++launches_;
+        if (habits_.awaits_first_launch && kernel.is_first_launch(global, local)) await_start();
         return true;
     }
 
-    [[nodiscard]] bool try_launch_groups(const built_kernel& kernel, std::size_t groups,
-                                         std::size_t group_size) {
+    [[nodiscard]] bool try_launch_groups(built_kernel& kernel, std::size_t groups, std::size_t group_size) {
         const std::size_t items = groups * group_size;
         // NVIDIA's driver reports 256 for every kernel, and checks the true limit at the launch.
         return (is_nvidia_ || group_size <= kernel.group_limit()) &&
@@ -111,14 +122,15 @@ public:
     }
 
     void write(cl_mem to, std::size_t offset, std::size_t bytes, const void* from) {
-        check(clEnqueueWriteBuffer(queue_.get(), to, CL_TRUE, offset, bytes, from, 0, nullptr, nullptr),
-              "write a buffer");
+        check_status(
+            clEnqueueWriteBuffer(queue_.get(), to, CL_TRUE, offset, bytes, from, 0, nullptr, nullptr),
+            "write a buffer");
         ++sequence_;
     }
 
-    /// A synchronisation: it throws rather than return what a failed command left.
-    void read(cl_mem from, std::size_t offset, std::size_t bytes, void* to) {
-        settle(clEnqueueReadBuffer(queue_.get(), from, CL_TRUE, offset, bytes, to, 0, nullptr, nullptr));
+    /// A synchronisation: it throws rather than return what a failed command, or one of the `suspects`, left.
+    void read(cl_mem from, std::size_t offset, std::size_t bytes, void* to, std::uint64_t suspects = 0) {
+        settle(blocking_read(from, offset, bytes, to), suspects);
     }
 
     /// Starts a copy between the host and the start of a buffer. `settle_through` ends it.
@@ -128,17 +140,19 @@ public:
             is_upload
                 ? clEnqueueWriteBuffer(queue_.get(), memory, CL_FALSE, 0, bytes, host, 0, nullptr, &event)
                 : clEnqueueReadBuffer(queue_.get(), memory, CL_FALSE, 0, bytes, host, 0, nullptr, &event);
-        check(status, "start a transfer");
+        check_status(status, "start a transfer");
         compute::event started(event);
         record(status, event, "start a transfer");
-        clFlush(queue_.get());
         return started;
     }
 
     /// A synchronisation for a command that has ended. It waits for later ones only to learn of a failure.
-    void settle_through(std::uint64_t command) {
+    void settle_through(std::uint64_t command, std::uint64_t suspects) {
         retire_commands(command);
-        if (command > settled_ && (failure_ != CL_SUCCESS || may_have_fault_)) finish(true);
+        const bool may_have_failed =
+            failure_ != CL_SUCCESS || has_canaries_ || has_cut_loops_ || !gathers_.is_idle();
+        suspects = gathers_.still_suspect(suspects, command);
+        if ((command > settled_ && may_have_failed) || suspects != 0) wait_for(suspects);
         if (is_spoiled(command)) {
             throw execution_error(concat("vexlite: a transfer's values were lost when a command failed on ",
                                          device_name_, "; compute and copy them again"));
@@ -149,12 +163,12 @@ public:
         cl_int status = CL_SUCCESS;
         void* mapped =
             clEnqueueMapBuffer(queue_.get(), memory, CL_TRUE, access, 0, bytes, 0, nullptr, nullptr, &status);
-        check(status, "map a buffer");
+        check_status(status, "map a buffer");
         return mapped;
     }
 
     /// As `read`, for a buffer in host memory.
-    void read_mapped(cl_mem from, std::size_t bytes, void* to) {
+    void read_mapped(cl_mem from, std::size_t bytes, void* to, std::uint64_t suspects) {
         cl_int status = CL_SUCCESS;
         void* mapped = clEnqueueMapBuffer(queue_.get(), from, CL_TRUE, CL_MAP_READ, 0, bytes, 0, nullptr,
                                           nullptr, &status);
@@ -162,7 +176,7 @@ public:
             std::memcpy(to, mapped, bytes);
             unmap(from, mapped);
         }
-        settle(status);
+        settle(status, suspects);
     }
 
     /// Runs in a destructor, so a failure waits for the next synchronisation.
@@ -170,10 +184,13 @@ public:
         note_failure(clEnqueueUnmapMemObject(queue_.get(), memory, mapped, 0, nullptr, nullptr), ++sequence_);
     }
 
-    void finish(bool by_reading) {
-        if (!by_reading) return settle(clFinish(queue_.get()));
-        cl_uint ignored = 0;
-        read(fault_word_.handle.get(), 0, sizeof ignored, &ignored);
+    void finish() { settle(block(), 0, true); }
+    void wait_for(std::uint64_t suspects) { settle(block(), suspects); }
+
+    /// Waits, and leaves any failure to the next synchronisation.
+    void drain() noexcept {
+        clFinish(queue_.get());
+        retire_commands(sequence_);
     }
 
 private:
@@ -185,10 +202,41 @@ private:
     /// Finished events are dropped in batches of this size.
     static constexpr std::size_t event_batch = 64;
 
-    /// NVIDIA's driver fails every later call on the queue, so its events would only slow each launch.
-    cl_event* wanted(cl_event& event) const { return is_nvidia_ ? nullptr : &event; }
+    /// The host runs at most this many commands ahead of the device.
+    static constexpr std::size_t max_in_flight = 1024;
 
-    void check(cl_int status, std::string_view action) const {
+    /// NVIDIA's driver fails every later call on the queue, so its events would only slow each launch.
+    cl_event* wanted(cl_event& event) const {
+        return is_nvidia_ && sequence_ < next_batch_ ? nullptr : &event;
+    }
+
+    cl_int blocking_read(cl_mem from, std::size_t offset, std::size_t bytes, void* to) {
+        const cl_int status =
+            clEnqueueReadBuffer(queue_.get(), from, CL_TRUE, offset, bytes, to, 0, nullptr, nullptr);
+        // These refuse the call, and say nothing of earlier commands.
+        if (status == CL_INVALID_VALUE || status == CL_INVALID_OPERATION)
+            check_status(status, "read a buffer");
+        return status;
+    }
+
+    cl_int block() {
+        cl_uint ignored = 0;
+        return habits_.finishes_by_reading ? blocking_read(faults_.handle.get(), 0, sizeof ignored, &ignored)
+                                           : clFinish(queue_.get());
+    }
+
+    /// Waits until the last command runs, unless the queue stands still, as it does behind a user's event.
+    void await_start() noexcept {
+        constexpr int patience = 500;
+        for (int idle = 0;
+             idle < patience && !pending_.empty() && status_of(pending_.back().event.get()) > CL_RUNNING;) {
+            idle = status_of(pending_.front().event.get()) == CL_QUEUED ? idle + 1 : 0;
+            std::this_thread::sleep_for(std::chrono::microseconds(50));
+            retire_commands(0);
+        }
+    }
+
+    void check_status(cl_int status, std::string_view action) const {
         if (status == CL_SUCCESS) return;
         const std::string message =
             concat("vexlite: ", device_name_, " could not ", action, " (", describe_status(status), ")");
@@ -200,11 +248,14 @@ private:
     }
 
     void record(cl_int status, cl_event event, std::string_view action) {
-        check(status, action);
+        check_status(status, action);
         ++sequence_;
-        if (event == nullptr) return;
-        pending_.push_back({compute::event(event, false), sequence_});
-        if (sequence_ % event_batch == 0) retire_commands(0);
+        if (event != nullptr) pending_.push_back({compute::event(event, false), sequence_});
+        // Until a flush, Mesa starts nothing, as OpenCL allows.
+        clFlush(queue_.get());
+        if (sequence_ <= next_batch_) return;
+        next_batch_ = sequence_ + event_batch;
+        retire_commands(sequence_ - std::min<std::uint64_t>(sequence_, max_in_flight));
     }
 
     void note_failure(cl_int status, std::uint64_t command) noexcept {
@@ -227,16 +278,13 @@ private:
         }
     }
 
-    void wait_for_commands() noexcept {
-        clFinish(queue_.get());
-        retire_commands(sequence_);
-    }
-
     /// Ends a synchronisation whose blocking call returned `status`.
-    void settle(cl_int status) {
+    void settle(cl_int status, std::uint64_t suspects, bool waits_for_all = false) {
         retire_commands(sequence_);
-        const std::uint64_t first = std::exchange(settled_, sequence_) + 1;
+        const std::uint64_t first = settled_ + 1;
         note_failure(status, first);
+        if (failure_ == CL_SUCCESS && (has_canaries_ || gathers_.has_pending())) collect_faults();
+        settled_ = sequence_;
         if (failure_ != CL_SUCCESS) {
             spoiled_.emplace_back(first_failed_, sequence_);
             throw execution_error(
@@ -244,17 +292,7 @@ private:
                        describe_status(std::exchange(failure_, CL_SUCCESS)),
                        "). What was computed since is lost: assign it again, or use another device"));
         }
-        if (std::exchange(may_have_fault_, false)) report_fault(first);
-    }
-
-    /// Throws if a kernel has reported a fault since command `first`.
-    void report_fault(std::uint64_t first) {
-        fault_words words;
-        read(fault_word_.handle.get(), 0, sizeof words, &words);
-        if (words.raised == fault::none && words.loops_cut_short == 0) return;
-        const fault_words none;
-        write(fault_word_.handle.get(), 0, sizeof none, &none);
-        if (words.loops_cut_short != 0) {
+        if (std::exchange(has_cut_loops_, false)) {
             spoiled_.emplace_back(first, sequence_);
             throw execution_error(
                 concat("vexlite: ", device_name_,
@@ -262,22 +300,38 @@ private:
                        "all. What was computed since the last synchronisation is lost. Give "
                        "each work-item less to do, or use another device"));
         }
+        if (!gathers_.take(suspects, waits_for_all)) return;
         throw execution_error(
             concat("vexlite: an index in gather was out of range on ", device_name_,
                    "; those elements read as 0. Indices run from 0 to the source's size - 1"));
     }
 
+    /// Waits, and takes what kernels have reported.
+    void collect_faults() {
+        fault_words words;
+        note_failure(blocking_read(faults_.handle.get(), 0, sizeof words, &words), settled_ + 1);
+        gathers_.collect(words.gathers);
+        has_canaries_ = false;
+        has_cut_loops_ |= words.loops_cut_short != 0;
+        if (std::memcmp(&words, &no_faults, sizeof words) != 0)
+            write(faults_.handle.get(), 0, sizeof words, &no_faults);
+    }
+
     compute::command_queue queue_;
     std::string device_name_;
-    numbered_buffer fault_word_;
+    const device_habits& habits_;
+    numbered_buffer faults_;
     bool is_nvidia_;
     numbered_buffer null_buffer_;
-    bool may_have_fault_ = false;
+    gather_watch gathers_;
+    bool has_canaries_ = false;
+    bool has_cut_loops_ = false;
     std::deque<pending_command> pending_;
     std::vector<std::pair<std::uint64_t, std::uint64_t>> spoiled_;
     std::uint64_t launches_ = 0;
     std::uint64_t sequence_ = 0;
     std::uint64_t settled_ = 0;
+    std::uint64_t next_batch_ = event_batch;
     std::uint64_t first_failed_ = 0;
     cl_int failure_ = CL_SUCCESS;
 };

@@ -64,7 +64,7 @@ public:
           cache_(context_.get(), device_),
           shows_kernels_(environment_choice("VEXLITE_SHOW_KERNELS", {"0", "1"}) == 1U) {}
 
-    const shim_set& shims() const { return shims_; }
+    shim_set shims() const { return shims_.rebound(device_.facts()); }
     const device_habits& habits() const { return habits_; }
     std::uint64_t source_builds() const { return source_builds_; }
     std::uint64_t cache_loads() const { return cache_loads_; }
@@ -77,6 +77,7 @@ public:
     }
 
     void add_shim(custom_shim given) {
+        shims_ = shims();
         if (given.name.empty() || shims_.find(given.name) != nullptr) {
             throw argument_error(
                 concat("vexlite: a shim needs a name that no other has, not \"", given.name, "\""));
@@ -98,7 +99,7 @@ public:
         trial state = suspended_ ? std::move(*suspended_) : trial{shims_};
         const bool resumes = !state.tried.empty();
         suspended_.reset();
-        repair attempts(request, device_.facts(), shims_, resumes);
+        repair attempts(request, device_.facts(), shims(), resumes);
         adopt(state.before);
         for (int count = 0; count < max_attempts; ++count) {
             attempt latest = try_build(attempts.source(), request.is_throwaway, state);
@@ -144,7 +145,7 @@ private:
     };
 
     void adopt(const shim_set& shims) {
-        shims_ = shims;
+        shims_ = shims.rebound(device_.facts());
         habits_ = shims_.habits(device_.facts());
     }
 

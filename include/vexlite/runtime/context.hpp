@@ -28,9 +28,9 @@ public:
 
     /// Works on the caller's queue, so that its commands and vexlite's run in order.
     explicit context(const boost::compute::command_queue& queue, const context_options& options = {})
-        : state_(std::make_shared<detail::context_state>(checked(queue), options)) {}
+        : state_(detail::make_handle<detail::context_state>(checked(queue), options)) {}
 
-    explicit context(std::shared_ptr<detail::context_state> state) : state_(std::move(state)) {}
+    explicit context(detail::handle<detail::context_state> state) : state_(std::move(state)) {}
 
     // Copied even when moved, so that no context is ever left without a device.
     context(const context&) = default;
@@ -41,25 +41,25 @@ public:
 
     /// Waits for the queue, and throws `execution_error` if a command failed.
     void finish() const {
-        const std::lock_guard lock(state_->mutex);
-        state_->commands.finish(state_->compiler.habits().finishes_by_reading);
+        const detail::context_lock lock(*state_);
+        state_->commands.finish();
     }
 
     /// The shims that are on: those the device is known to need, and those learned from failed builds.
     std::vector<shim_info> shims() const {
-        const std::lock_guard lock(state_->mutex);
+        const detail::context_lock lock(*state_);
         return state_->compiler.shims().active();
     }
 
     /// Adds a shim that takes precedence over the library's. A `kernel` that is built already keeps its code.
     void add_shim(custom_shim shim) const {
-        const std::lock_guard lock(state_->mutex);
+        const detail::context_lock lock(*state_);
         state_->compiler.add_shim(std::move(shim));
         state_->forget_kernels();
     }
 
     context_stats stats() const {
-        const std::lock_guard lock(state_->mutex);
+        const detail::context_lock lock(*state_);
         return {.launches = state_->commands.launches(),
                 .source_builds = state_->compiler.source_builds(),
                 .cache_loads = state_->compiler.cache_loads(),
@@ -68,14 +68,14 @@ public:
 
     /// Frees the scratch buffers that overlapping operands and long FFTs keep for reuse.
     void release_scratch() const {
-        const std::lock_guard lock(state_->mutex);
+        const detail::context_lock lock(*state_);
         state_->memory.release_scratch();
     }
 
     friend bool operator==(const context& a, const context& b) { return a.state_ == b.state_; }
 
     /// For the library's own layers.
-    friend const std::shared_ptr<detail::context_state>& state_of(const context& ctx) { return ctx.state_; }
+    friend const detail::handle<detail::context_state>& state_of(const context& ctx) { return ctx.state_; }
 
 private:
     /// On Intel's runtime a queue does not keep its context's handle valid, so both are held.
@@ -85,6 +85,7 @@ private:
     };
 
     static opened_queue open_queue(const vexlite::device& device) {
+        detail::check_not_forked();
         try {
             const boost::compute::context owner(device.handle());
             return {owner, {owner, device.handle()}};
@@ -96,6 +97,7 @@ private:
     }
 
     static const boost::compute::command_queue& checked(const boost::compute::command_queue& queue) {
+        detail::check_not_forked();
         if (queue.get() == nullptr) throw argument_error("vexlite: the queue given to a context is null");
         if ((queue.get_properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
             throw argument_error(
@@ -104,7 +106,7 @@ private:
         return queue;
     }
 
-    std::shared_ptr<detail::context_state> state_;
+    detail::handle<detail::context_state> state_;
 };
 
 }  // namespace vexlite

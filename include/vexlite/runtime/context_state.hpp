@@ -10,14 +10,15 @@
 #include <mutex>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
+#include <vexlite/codegen/handle.hpp>
 #include <vexlite/codegen/node.hpp>
 #include <vexlite/runtime/allocator.hpp>
 #include <vexlite/runtime/built_kernel.hpp>
 #include <vexlite/runtime/command_stream.hpp>
 #include <vexlite/runtime/compiler.hpp>
+#include <vexlite/runtime/fork.hpp>
 #include <vexlite/runtime/nvidia.hpp>
 #include <vexlite/runtime/stored_tuning.hpp>
 
@@ -60,14 +61,15 @@ struct context_extension {
     virtual ~context_extension() = default;
 };
 
-struct context_state : std::enable_shared_from_this<context_state> {
+struct context_state : counted {
     context_state(const compute::command_queue& queue, const context_options& options)
         : device(queue.get_device()),
           tuned(tuning_for(device.facts(), options.shape)),
-          memory(queue.get_context(), device),
           compiler(queue.get_context(), device, options),
+          memory(queue.get_context(), device, compiler.habits(), commands),
           nvidia(find_nvidia_shortcuts(device, queue.get_context().get(), memory)),
-          commands(queue, device.facts(), memory.allocate(1, sizeof no_fault, no_fault)) {}
+          commands(queue, device.facts(), compiler.habits(),
+                   memory.allocate(1, sizeof no_faults, &no_faults)) {}
 
     /// Forgets every built kernel.
     void forget_kernels() {
@@ -75,22 +77,30 @@ struct context_state : std::enable_shared_from_this<context_state> {
         transforms.reset();
     }
 
-    /// As large and as aligned as any element, so it can also stand in for an empty vector.
-    static constexpr cl_uint no_fault[4] = {};
-
     /// Held from a statement's first argument to its last launch: threads share the kernels and scratch.
     std::mutex mutex;
     vexlite::device device;
     tuning tuned;
-    allocator memory;
     detail::compiler compiler;
+    allocator memory;
     std::optional<nvidia_shortcuts> nvidia;
-    std::unordered_map<const statement_code*, statement_builds> statements;
+    std::map<statement_identity, statement_builds> statements;
     std::unique_ptr<context_extension> transforms;
     /// Kept between statements, so that looking up a kernel allocates nothing.
     std::string variant_key;
     /// Last, so that it waits for the device before anything else is released.
     command_stream commands;
+};
+
+inline void intrusive_ptr_add_ref(context_state* context) noexcept { context->retain(); }
+
+/// A forked child leaves its parent's objects alone, since their destructors call the driver.
+inline void intrusive_ptr_release(context_state* context) noexcept {
+    if (context->release() && !is_forked) delete context;
+}
+
+struct context_lock : std::lock_guard<std::mutex> {
+    explicit context_lock(context_state& context) : lock_guard((check_not_forked(), context.mutex)) {}
 };
 
 }  // namespace vexlite::detail

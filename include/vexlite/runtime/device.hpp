@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <vexlite/codegen/handle.hpp>
 #include <vexlite/dialect/facts.hpp>
 #include <vexlite/runtime/opencl.hpp>
 
@@ -72,13 +72,15 @@ inline device_facts query_facts(cl_device_id id) {
     return facts;
 }
 
+struct shared_facts : counted, device_facts {};
+
 }  // namespace detail
 
 /// An OpenCL device; a cheap handle.
 class device {
 public:
     device(const boost::compute::device& handle)
-        : handle_(handle), facts_(std::make_shared<const device_facts>(detail::query_facts(handle.id()))) {}
+        : handle_(handle), facts_(new detail::shared_facts{{}, detail::query_facts(handle.id())}) {}
 
     const std::string& name() const { return facts_->name; }
     const std::string& vendor() const { return facts_->vendor; }
@@ -96,7 +98,7 @@ public:
 
 private:
     boost::compute::device handle_;
-    std::shared_ptr<const device_facts> facts_;
+    detail::handle<const detail::shared_facts> facts_;
 };
 
 }  // namespace vexlite

@@ -13,11 +13,13 @@
 #include <vexlite/runtime/device.hpp>
 #include <vexlite/runtime/environment.hpp>
 #include <vexlite/runtime/filter.hpp>
+#include <vexlite/runtime/fork.hpp>
 
 namespace vexlite {
 
 /// Every device of every working platform, whatever the environment says.
 inline std::vector<device> installed_devices() {
+    detail::check_not_forked();
     // Some loaders and drivers set themselves up in the first query, and not safely from two threads.
     static std::mutex first_query;
     const std::lock_guard lock(first_query);

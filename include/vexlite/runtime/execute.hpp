@@ -21,24 +21,24 @@ namespace vexlite::detail {
 /// Holds the context for one statement, and gives its scratch back afterwards.
 class statement_scope {
 public:
-    explicit statement_scope(context_state& home) : home_(home), lock_(home.mutex) {}
+    explicit statement_scope(context_state& home) : home_(home), lock_(home) {}
     statement_scope(const statement_scope&) = delete;
     statement_scope& operator=(const statement_scope&) = delete;
     ~statement_scope() { home_.memory.return_scratch(); }
 
 private:
     context_state& home_;
-    std::lock_guard<std::mutex> lock_;
+    context_lock lock_;
 };
 
-inline void check_usable(const bound_statement& statement) {
+inline void check_usable(bound_statement& statement) {
     for (int k = 0; k < length_of(statement.nodes); ++k) {
         const storage* memory = statement.arguments[k].memory;
         if (memory == nullptr || adopts_size(statement.arguments[k])) continue;
         const node& n = statement.nodes[k];
-        const bool replaces_all =
-            n.is_target() && (n.kind != node_kind::slice || statement.size == memory->size);
-        replaces_all ? memory->check_unmapped() : memory->check_readable();
+        memory->check_allows(n.is_target() ? access::kernel_write : access::kernel_read);
+        if (!n.is_target() || (n.kind == node_kind::slice && statement.size != memory->size))
+            statement.suspects |= memory->checked_suspects();
     }
 }
 
@@ -51,6 +51,15 @@ inline void plan_and_launch(bound_statement& statement) {
 }
 
 inline void run_kernels(bound_statement& statement) {
+    const auto is_gather = [](const node& n) { return n.kind == node_kind::gather; };
+    if (std::any_of(statement.nodes.begin(), statement.nodes.end(), is_gather)) {
+        const storage* target = statement.arguments.back().memory;
+        statement.gather_slot =
+            statement.home.commands.watch_gather(target == nullptr ? 0 : target->buffer.number);
+        statement.suspects = statement.home.commands.gathers().still_suspect(
+                                 statement.suspects, statement.home.commands.sequence()) |
+                             gather_watch::bit(statement.gather_slot);
+    }
     if (try_relaunch(statement)) return;
     trace_orders(statement);
     for (;;) {
@@ -80,7 +89,7 @@ inline void execute(const statement_code& code, std::span<argument> arguments) {
     }
     // Empty targets get their new memory only after every launch was accepted, and drop their old
     // memory, which may be the last to hold its context, only after the lock is released.
-    std::vector<std::pair<std::shared_ptr<storage>*, std::shared_ptr<storage>>> adopted;
+    std::vector<std::pair<handle<storage>*, handle<storage>>> adopted;
     const statement_scope scope(*home);
     bound_statement statement{code, code.nodes, arguments, *home, size};
     check_usable(statement);
@@ -94,7 +103,7 @@ inline void execute(const statement_code& code, std::span<argument> arguments) {
     }
     run_kernels(statement);
     for (int k = length_of(code.nodes) - 1; k >= 0; k = code.nodes[k].first - 1) {
-        if (arguments[k].memory != nullptr) arguments[k].memory->mark_written();
+        if (arguments[k].memory != nullptr) arguments[k].memory->mark_written(statement.suspects);
     }
     for (auto& [owner, memory] : adopted) owner->swap(memory);
 }
@@ -124,8 +133,10 @@ inline std::uint64_t execute_to_host(const statement_code& code, std::span<argum
     which = results.size();
     for (int k = length_of(code.nodes) - 1; k >= 0; k = code.nodes[k].first - 1) {
         const storage& result = *arguments[k].memory;
-        is_direct ? home->commands.read_mapped(result.handle(), result.bytes(), results[--which])
-                  : home->commands.read(result.handle(), 0, result.bytes(), results[--which]);
+        is_direct
+            ? home->commands.read_mapped(result.handle(), result.bytes(), results[--which],
+                                         statement.suspects)
+            : home->commands.read(result.handle(), 0, result.bytes(), results[--which], statement.suspects);
     }
     return size;
 }

@@ -44,6 +44,12 @@ inline std::string_view without_bom(std::string_view text) {
     return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
+inline std::string_view trimmed(std::string_view text) {
+    const std::size_t first = text.find_first_not_of(" \t\r");
+    return first == text.npos ? text.substr(0, 0)
+                              : text.substr(first, text.find_last_not_of(" \t\r") + 1 - first);
+}
+
 inline std::int64_t clock_ticks() { return std::chrono::system_clock::now().time_since_epoch().count(); }
 
 inline std::error_code last_file_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }

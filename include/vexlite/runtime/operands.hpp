@@ -132,7 +132,6 @@ inline std::string operand_settings(const bound_statement& statement, bool fixed
         if (n.kind == node_kind::tile) {
             define("PERIOD", fixed_periods ? concat("((vx_index)", own.extent, ")") : concat("size", k));
         }
-        if (n.kind == node_kind::gather) define("FAULT", concat(static_cast<cl_uint>(fault::gather)));
         if (n.kind != node_kind::stage) continue;
         const bool repeats = own.twin >= 0 && statement.nodes[own.twin].frame == n.frame;
         define("INLINE", own.is_inline ? "1" : "0");
@@ -190,7 +189,8 @@ inline void set_operands(built_kernel& kernel, const bound_statement& statement,
         }
         if (n.kind == node_kind::host_value) add_host_value(kernel, own, n.result);
         if (n.opens_frame() && !n.is_staged()) kernel.add_index(own.extent, long_indices);
-        if (n.kind == node_kind::gather) kernel.add(commands.watch_faults());
+        if (n.kind == node_kind::gather)
+            kernel.add(commands.faults()), kernel.add_uint(fault_words::first_gather + statement.gather_slot);
         if (n.kind == node_kind::stage) own.request->add_arguments(kernel, statement, k, long_indices);
     }
 }
@@ -202,7 +202,7 @@ inline void check_buildable(const bound_statement& statement) {
     for (const node& n : statement.nodes) {
         if (is_double(n.result) || is_double(n.used_as)) statement.home.compiler.require_doubles();
         if (n.has_buffer() || n.opens_frame()) bytes += n.kind == node_kind::slice ? 24 : 8;
-        if (n.kind == node_kind::gather) bytes += 8;
+        if (n.kind == node_kind::gather) bytes += 12;
         if (n.kind == node_kind::stage) bytes += 8 * n.stage->parameters.size();
         if (n.kind == node_kind::host_value) bytes += bytes_of(n.result);
     }

@@ -28,12 +28,6 @@ inline std::string tuning_path() {
     return folder.empty() ? folder : concat(folder, "/tuning.ini");
 }
 
-inline std::string_view trimmed(std::string_view text) {
-    const std::size_t first = text.find_first_not_of(" \t\r");
-    return first == text.npos ? text.substr(0, 0)
-                              : text.substr(first, text.find_last_not_of(" \t\r") + 1 - first);
-}
-
 inline bool is_same_word(std::string_view a, std::string_view b) {
     return a.size() == b.size() && mentions(a, b);
 }

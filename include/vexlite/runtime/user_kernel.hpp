@@ -73,16 +73,15 @@ inline std::uint64_t local_bytes_of(std::span<const kernel_argument> arguments) 
     return bytes;
 }
 
-class user_kernel {
+class user_kernel : public counted {
 public:
     /// A throwaway is kept out of the disk cache.
-    user_kernel(std::shared_ptr<context_state> home, std::string source, std::string name,
-                bool is_throwaway = false)
+    user_kernel(handle<context_state> home, std::string source, std::string name, bool is_throwaway = false)
         : home_(std::move(home)),
           source_(std::move(source)),
           name_(std::move(name)),
           is_throwaway_(is_throwaway) {
-        const std::lock_guard lock(home_->mutex);
+        const context_lock lock(*home_);
         const built_kernel& first = build({}).kernel;
         arity_ = first.arity();
         group_limit_ = first.group_limit();
@@ -92,14 +91,15 @@ public:
     }
 
     std::size_t max_group_size() const { return group_limit_; }
+    std::uint64_t digest() const { return text_hash(name_, text_hash(source_)); }
     /// That of its own variables, without its arguments'.
     std::uint64_t local_bytes() const { return variants_.front().kernel.local_bytes(); }
 
     void launch(const launch_size& size, std::span<const kernel_argument> arguments) {
-        const std::lock_guard lock(home_->mutex);
+        const context_lock lock(*home_);
         if (const std::string why = objection_to(size, home_->device.facts()); !why.empty())
             throw size_error(concat("vexlite: ", why));
-        check_arguments(arguments);
+        const std::uint64_t suspects = check_arguments(arguments);
         if (std::find(size.global.begin(), size.global.end(), 0) != size.global.end()) return;
         std::span<const std::size_t> local = size.local;
         if (local.empty() && required_group_[0] > 0) local = {required_group_.data(), size.global.size()};
@@ -111,7 +111,7 @@ public:
                                     "; use smaller groups, or leave .local out"));
         }
         for (const kernel_argument& each : arguments) {
-            if (each.memory != nullptr && each.is_written) each.memory->mark_written();
+            if (each.memory != nullptr && each.is_written) each.memory->mark_written(suspects);
         }
     }
 
@@ -153,7 +153,9 @@ private:
         return home_->commands.try_launch(built, global, local);
     }
 
-    void check_arguments(std::span<const kernel_argument> arguments) const {
+    /// Returns their suspects. Only the kernel's text knows whether it keeps to a buffer's flags.
+    std::uint64_t check_arguments(std::span<const kernel_argument> arguments) const {
+        std::uint64_t suspects = 0;
         if (arguments.size() != arity_) {
             throw argument_error(
                 concat("vexlite: kernel ", name_, " takes ", arity_, " arguments, not ", arguments.size()));
@@ -166,13 +168,15 @@ private:
                 throw argument_error(
                     concat("vexlite: kernel ", name_, " is given a vector of another context"));
             }
-            each.is_written ? each.memory->check_unmapped() : each.memory->check_readable();
+            each.memory->check_allows(access::copy);
+            suspects |= each.is_written ? each.memory->live_suspects() : each.memory->checked_suspects();
         }
         // NVIDIA's driver accepts such a launch, then fails it and every command after it.
         if (needed > limit) {
             throw size_error(concat("vexlite: kernel ", name_, " needs ", needed,
                                     " bytes of local memory and ", home_->device.name(), " has ", limit));
         }
+        return suspects;
     }
 
     void add(built_kernel& built, const kernel_argument& each) {
@@ -202,7 +206,7 @@ private:
         throw_unlaunchable(*home_);
     }
 
-    std::shared_ptr<context_state> home_;
+    handle<context_state> home_;
     std::string source_;
     std::string name_;
     bool is_throwaway_;

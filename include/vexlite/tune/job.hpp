@@ -26,16 +26,18 @@ struct held_argument {
 };
 
 struct expectation {
-    std::shared_ptr<storage> output;
+    handle<storage> output;
     double tolerance = 0;
     /// Called before the first trial, with what the reference left in the output if there is one.
     std::function<result_check()> make_check;
-    std::shared_ptr<user_kernel> reference = {};
+    handle<user_kernel> reference = {};
     launch_size reference_size = {};
+    /// Of the expected values, or of the reference.
+    std::uint64_t digest = 0;
 };
 
 struct tuning_job {
-    std::shared_ptr<context_state> home;
+    handle<context_state> home;
     std::string source;
     std::string name;
     parameter_space space = {};

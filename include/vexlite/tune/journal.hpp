@@ -3,7 +3,8 @@
 // The record of trials from which a search resumes after its process has died.
 //
 // After the heading, a line is `key <tab> status <tab> nanoseconds <tab> cause`, and the last for a key
-// counts. A trial is entered as crashed before it starts, so that nothing need be written when it does crash.
+// counts. After the nanoseconds, ` against N` identifies the values that the result was checked against.
+// A trial is entered as crashed before it starts, so that nothing need be written when it does crash.
 
 #include <algorithm>
 #include <charconv>
@@ -40,21 +41,30 @@ public:
         std::error_code failure = read_file(path_, text, max_bytes);
         if (failure && failure != std::errc::no_such_file_or_directory) fail("read", failure);
         // A kill may have cut the last line short. With all its tabs it is whole, as an editor may leave it.
-        const std::string_view last = std::string_view(text).substr(text.rfind('\n') + 1);
-        const bool lacks_newline = std::count(last.begin(), last.end(), '\t') >= 3;
-        if (!text.empty()) {
-            const std::size_t whole = text.size() - (lacks_newline ? 0 : last.size());
-            read(without_bom(std::string_view(text).substr(0, whole)), heading);
-            std::filesystem::resize_file(path_, whole, failure);
-        }
+        const std::string_view last = std::string_view(text).substr(text.find_last_of("\r\n") + 1);
+        const bool lacks_newline =
+            std::count(last.begin(), last.end(), '\t') >= 3 || trimmed(without_bom(last)) == heading;
+        const std::string_view whole =
+            std::string_view(text).substr(0, text.size() - (lacks_newline ? 0 : last.size()));
+        const bool is_new = without_bom(text).find_first_not_of(" \t\r\n") == std::string_view::npos;
+        if (!is_new) read(without_bom(whole), heading);
+        if (whole.size() < text.size()) std::filesystem::resize_file(path_, whole.size(), failure);
         file_.open(path_, std::ios::app | std::ios::binary);
-        if (text.empty()) append(heading);
+        if (is_new) append(heading);
         if (lacks_newline) append("");
     }
 
+    /// Trials that were checked against other values than these are tried again.
+    void expect(std::uint64_t digest) { against_ = concat(" against ", digest); }
+
     std::optional<trial> find(const std::string& key) const {
         const auto found = earlier_.find(key);
-        return found == earlier_.end() ? std::nullopt : std::optional(found->second);
+        if (found == earlier_.end()) return std::nullopt;
+        const auto& [tried, against] = found->second;
+        // Without a digest, nothing says that a wrong result is still wrong.
+        const bool is_stale = against != against_ && (tried.status == trial_status::wrong_result ||
+                                                      (tried.ok() && !against.empty()));
+        return is_stale ? std::nullopt : std::optional(tried);
     }
 
     void begin(const std::string& key) {
@@ -64,9 +74,10 @@ public:
     void record(const std::string& key, const trial& tried) {
         if (path_.empty()) return;
         std::string cause = tried.failure;
+        std::erase(cause, '\r');
         std::replace(cause.begin(), cause.end(), '\n', line_break);
         append(concat(key, "\t", to_string(tried.status), "\t",
-                      tried.ok() ? std::llround(tried.seconds * 1e9) : 0, "\t", cause));
+                      tried.ok() ? std::llround(tried.seconds * 1e9) : 0, against_, "\t", cause));
     }
 
 private:
@@ -85,16 +96,21 @@ private:
                                     ". It was left as it is; remove it, or name another journal"));
     }
 
+    /// Lines end in LF, CRLF or CR.
     static std::string_view take_line(std::string_view& text) {
-        const std::string_view line = take_until(text, '\n');
-        return line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0));
+        const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+        text.remove_prefix(line.size());
+        text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
+        return trimmed(line);
     }
 
     void read(std::string_view text, std::string_view heading) {
-        const std::string_view first = take_line(text);
+        std::size_t number = 1;
+        std::string_view first = take_line(text);
+        for (; first.empty() && !text.empty(); ++number) first = take_line(text);
         if (!first.starts_with(concat(format, " "))) refuse("is not a journal that this release reads");
         if (first != heading) refuse("is the journal of another source, device, check or set of arguments");
-        for (std::size_t number = 2; !text.empty(); ++number) {
+        for (++number; !text.empty(); ++number) {
             std::string_view line = take_line(text);
             if (line.empty()) continue;
             const std::string key(take_until(line, '\t'));
@@ -103,13 +119,15 @@ private:
                 trial_status_names.begin());
             const std::string_view time = take_until(line, '\t');
             std::uint64_t nanoseconds = 0;
-            std::from_chars(time.data(), time.data() + time.size(), nanoseconds);
+            const char* const against =
+                std::from_chars(time.data(), time.data() + time.size(), nanoseconds).ptr;
             trial tried = {{}, static_cast<trial_status>(status), std::string(line)};
             if (status == trial_status_names.size() || (tried.ok() && nanoseconds == 0))
                 refuse(concat("is damaged in line ", number));
             if (tried.ok()) tried.seconds = static_cast<double>(nanoseconds) / 1e9;
             std::replace(tried.failure.begin(), tried.failure.end(), line_break, '\n');
-            earlier_.insert_or_assign(key, std::move(tried));
+            earlier_.insert_or_assign(
+                key, std::pair(std::move(tried), std::string(against, time.data() + time.size())));
         }
     }
 
@@ -119,7 +137,8 @@ private:
 
     std::string path_;
     std::ofstream file_;
-    std::map<std::string, trial> earlier_;
+    std::string against_;
+    std::map<std::string, std::pair<trial, std::string>> earlier_;
 };
 
 }  // namespace vexlite::detail

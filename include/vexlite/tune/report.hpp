@@ -123,9 +123,12 @@ public:
         out << detail::failure_summary(trials_);
     }
 
-    /// A row for each trial: its values, then status, seconds and failure.
+    /// A row for each trial: its values, then status, seconds and failure. A parameter of one of those names
+    /// gets the prefix `config.`.
     void write_csv(std::ostream& out) const {
-        for (const std::string& name : best().config.names()) out << name << ',';
+        for (const std::string& name : best().config.names())
+            out << (name == "status" || name == "seconds" || name == "failure" ? "config." : "") << name
+                << ',';
         out << "status,seconds,failure\n";
         for (const trial& each : trials_) {
             for (const std::size_t value : each.config.values()) out << std::to_string(value) << ',';

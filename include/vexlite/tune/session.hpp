@@ -43,7 +43,13 @@ public:
           bed_(job) {}
 
     tuning_report run(const std::function<void(exploration&)>& search) {
-        for (const expectation& each : job_.expectations) bed_.expect(each, job_.arguments);
+        std::uint64_t digest = 0;
+        for (const expectation& each : job_.expectations) {
+            bed_.expect(each, job_.arguments);
+            digest = digest * 31 +
+                     (each.reference ? text_hash(key_of({}, each.reference_size), each.digest) : each.digest);
+        }
+        journal_.expect(digest);
         search(exploration_);
         if (trials_.empty()) refuse_empty_search();
         do {
@@ -158,8 +164,8 @@ private:
     void build_and_check(trial& tried, candidate& made) {
         attempt(tried, trial_status::build_failed, [&] {
             if (made.kernel != nullptr) return;
-            made.kernel = std::make_shared<user_kernel>(job_.home, tried.config.macros() + job_.source,
-                                                        job_.name, true);
+            made.kernel =
+                make_handle<user_kernel>(job_.home, tried.config.macros() + job_.source, job_.name, true);
             const std::string why = objection_to_local(made.kernel->local_bytes(), made);
             if (!why.empty()) fail(tried, trial_status::dropped, why);
         });
@@ -278,7 +284,7 @@ private:
     std::vector<trial> trials_;
     std::optional<trial> first_dropped_;
     /// The kernels of the likely finalists, by their time, each with its place in `trials_`.
-    std::multimap<double, std::pair<std::size_t, std::shared_ptr<user_kernel>>> fastest_;
+    std::multimap<double, std::pair<std::size_t, handle<user_kernel>>> fastest_;
 };
 
 }  // namespace vexlite::detail

@@ -32,7 +32,7 @@ struct candidate {
     launch_size size;
     std::vector<kernel_argument> arguments = {};
     std::vector<std::shared_ptr<const void>> owners = {};
-    std::shared_ptr<user_kernel> kernel = {};
+    handle<user_kernel> kernel = {};
 };
 
 class test_bed {
@@ -76,11 +76,11 @@ public:
     void restore(bool inputs_too = true) {
         if (!std::exchange(is_changed_, !inputs_too)) return;
         {
-            const std::lock_guard lock(home_.mutex);
+            const context_lock lock(home_);
             for (const saved_vector& each : saved_) {
                 if (!inputs_too && !each.is_output) continue;
                 home_.commands.copy(each.copy->handle(), 0, each.memory->handle(), 0, each.memory->bytes());
-                each.memory->mark_written();
+                each.memory->mark_written(0);
             }
         }
         wait();
@@ -111,13 +111,13 @@ public:
 private:
     struct saved_vector {
         storage* memory;
-        std::shared_ptr<storage> copy;
+        handle<storage> copy;
         bool is_output;
     };
 
     void wait() {
-        const std::lock_guard lock(home_.mutex);
-        home_.commands.finish(home_.compiler.habits().finishes_by_reading);
+        const context_lock lock(home_);
+        home_.commands.finish();
     }
 
     /// By the host's clock: rusticl's profiling events give 1 ns for every kernel.

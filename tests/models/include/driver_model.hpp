@@ -24,6 +24,7 @@ long driver_model_builds_refused();
 long driver_model_launches();  // Accepted ones, dropped or not.
 long driver_model_launches_dropped();
 long driver_model_launches_refused();
+long driver_model_flushes();
 }
 
 namespace driver_model {
