@@ -7,9 +7,9 @@ add_executable(compare
     peers/vexlite.cpp peers/vexlite/axes.cpp peers/vexlite/random.cpp peers/vexlite/solver.cpp
     peers/vexlite/sorting.cpp peers/vexlite/sparse.cpp peers/vexlite/stencil.cpp peers/vexlite/transform.cpp
     peers/vexlite/vector.cpp)
-target_include_directories(compare PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/examples)
+target_include_directories(compare PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(compare PRIVATE CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(compare PRIVATE vexlite::vexlite CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(compare PRIVATE vexlite::compiled CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # Builds peers/<name>.cpp in, unless VEXLITE_COMPARE_<NAME> is off or the header or a library is missing.
 function(add_peer name header)
@@ -72,6 +72,7 @@ if(VEXLITE_COMPARE_CUDA AND CMAKE_CUDA_COMPILER)
     target_link_libraries(compare PRIVATE compare_cuda)
 endif()
 
+add_subdirectory(collision)
 add_subdirectory(mpi)
 add_subdirectory(startup)
 add_subdirectory(tuning)

@@ -1,14 +1,12 @@
 // Convolves two random signals by FFT on the device, and checks the result against the direct sum.
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
-#include <stdexcept>
 #include <vector>
 
+#include <CLI/CLI.hpp>
 #include <vexlite.hpp>
-
-#include "common/command_line.hpp"
-#include "common/samples.hpp"
 
 namespace vx = vexlite;
 
@@ -25,39 +23,43 @@ vx::vector<float> convolve(vx::vector<float> signal, vx::vector<float> filter) {
     return signal;
 }
 
-double error_against_direct_sum(const std::vector<float>& result, const std::vector<float>& signal,
-                                const std::vector<float>& filter) {
-    // Long inputs are checked at evenly spaced outputs, to keep the host's share to about a second.
-    const std::size_t stride = 1 + result.size() * std::min(signal.size(), filter.size()) / 200'000'000;
-    examples::relative_error error;
-    for (std::size_t i = 0; i < result.size(); i += stride) {
-        long double sum = 0;
-        for (std::size_t k = i < signal.size() ? 0 : i - signal.size() + 1; k <= i && k < filter.size(); ++k)
-            sum += static_cast<long double>(filter[k]) * signal[i - k];
-        error.add(result[i], sum);
+bool convolve_and_check(std::size_t length, std::size_t taps) {
+    const vx::context ctx;
+    const vx::vector<float> signal = vx::random::uniform<float>(1, vx::element_index(ctx, length));
+    const vx::vector<float> filter = vx::random::uniform<float>(2, vx::element_index(ctx, taps));
+    const std::vector<float> result = convolve(signal, filter).to_host(), x = signal.to_host(),
+                             h = filter.to_host();
+
+    // Some hundred outputs are computed again on the host.
+    double differences = 0, squares = 0;
+    for (std::size_t i = 0; i < result.size(); i += 1 + result.size() / 100) {
+        double sum = 0;
+        for (std::size_t k = i < length ? 0 : i - length + 1; k <= i && k < taps; ++k)
+            sum += double{h[k]} * x[i - k];
+        differences += (result[i] - sum) * (result[i] - sum);
+        squares += sum * sum;
     }
-    return error.value();
+    const double error = std::sqrt(differences / squares);
+    std::printf("%zu samples * %zu taps = %zu samples on %s\nrelative error against the direct sum: %.1e\n",
+                length, taps, result.size(), ctx.device().name().c_str(), error);
+    return error < 1e-5;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-    std::size_t length = 100'000;
-    std::size_t taps = 1001;
-    examples::command_line line(
-        "Convolves a random signal with a random filter by FFT, and checks the result.");
-    line.option("--length", length, 1, 1 << 30, "Samples in the signal");
-    line.option("--taps", taps, 1, 1 << 30, "Samples in the filter");
-    return line.run(argc, argv, [&] {
-        const vx::context ctx;
-        const auto signal = examples::random_samples<float>(length, 1);
-        const auto filter = examples::random_samples<float>(taps, 2);
-        const std::vector<float> result = convolve({ctx, signal}, {ctx, filter}).to_host();
-        const double error = error_against_direct_sum(result, signal, filter);
-        std::printf(
-            "%zu samples * %zu taps = %zu samples on %s\nrelative error against the direct sum: %.1e\n",
-            length, taps, result.size(), ctx.device().name().c_str(), error);
-        if (!(error < 1e-5)) throw std::runtime_error("the result is wrong: the error should be below 1e-5");
-        return 0;
-    });
+    std::size_t length = 100'000, taps = 1001;
+    CLI::App app("Convolves a random signal with a random filter by FFT, and checks the result.");
+    app.option_defaults()->always_capture_default();
+    app.add_option("--length", length, "Samples in the signal")->check(CLI::Range(1, 1 << 30));
+    app.add_option("--taps", taps, "Samples in the filter")->check(CLI::Range(1, 1 << 30));
+    try {
+        app.parse(argc, argv);
+        return convolve_and_check(length, taps) ? 0 : 1;
+    } catch (const CLI::ParseError& mistake) {
+        return app.exit(mistake) == 0 ? 0 : 2;
+    } catch (const std::exception& failure) {
+        std::fprintf(stderr, "%s\n", failure.what());
+        return 1;
+    }
 }

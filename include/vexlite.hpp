@@ -8,6 +8,7 @@
 #include <vexlite/csr_matrix.hpp>
 #include <vexlite/errors.hpp>
 #include <vexlite/expr/functions.hpp>
+#include <vexlite/expr/let.hpp>
 #include <vexlite/expr/random.hpp>
 #include <vexlite/expr/user_function.hpp>
 #include <vexlite/expr/views.hpp>
@@ -23,5 +24,6 @@
 #include <vexlite/stencil.hpp>
 #include <vexlite/transfer.hpp>
 #include <vexlite/vector.hpp>
+#include <vexlite/views.hpp>
 
 #include <vexlite/pop_macros.hpp>

@@ -13,7 +13,8 @@ foreach(export vexliteTargets vexliteMpiTargets)
     install(EXPORT ${export} NAMESPACE vexlite:: DESTINATION ${config_dir})
 endforeach()
 write_basic_package_version_file(vexliteConfigVersion.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
-install(FILES vexliteConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/vexliteConfigVersion.cmake DESTINATION ${config_dir})
+install(FILES vexliteConfig.cmake vexliteCompiled.cmake ${CMAKE_CURRENT_BINARY_DIR}/vexliteConfigVersion.cmake
+    DESTINATION ${config_dir})
 
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig
     OUTPUT_VARIABLE pkgconfig_to_prefix)
@@ -27,8 +28,10 @@ endif()
 if(UNIX)
     set(pkgconfig_threads -pthread)
 endif()
-configure_file(vexlite.pc.in vexlite.pc @ONLY)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/vexlite.pc DESTINATION ${pkgconfig_dir})
+foreach(module vexlite vexlite-compiled)
+    configure_file(${module}.pc.in ${module}.pc @ONLY)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${module}.pc DESTINATION ${pkgconfig_dir})
+endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_GENERATOR TGZ)

@@ -22,7 +22,8 @@ class VexliteConan(ConanFile):
         self.version = json.loads(manifest.read_text(encoding="utf-8"))["version"]
 
     def export_sources(self):
-        copy(self, "*.cmake", Path(self.recipe_folder, "conan"), Path(self.export_sources_folder, "cmake"))
+        for pattern in ("conan/mpi.cmake", "vexliteCompiled.cmake"):
+            copy(self, pattern, self.recipe_folder, Path(self.export_sources_folder, "cmake"), keep_path=False)
         for pattern in ("include/*.hpp", "LICENSE"):
             copy(self, pattern, Path(self.recipe_folder).parent, self.export_sources_folder)
 
@@ -49,7 +50,7 @@ class VexliteConan(ConanFile):
         # Conan always defines a target for the whole package, which must not be vexlite::vexlite.
         self.cpp_info.set_property("cmake_target_name", "vexlite::all")
         self.cpp_info.set_property("pkg_config_name", "vexlite-all")
-        self.cpp_info.set_property("cmake_build_modules", ["cmake/mpi.cmake"])
+        self.cpp_info.set_property("cmake_build_modules", ["cmake/mpi.cmake", "cmake/vexliteCompiled.cmake"])
         for name, part in (("vexlite", core), ("mpi", mpi)):
             part.set_property("cmake_target_name", f"vexlite::{name}")
             part.bindirs = []

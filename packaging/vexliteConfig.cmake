@@ -1,9 +1,10 @@
-# find_package(vexlite) defines vexlite::vexlite. With COMPONENTS mpi it also defines vexlite::mpi.
+# find_package(vexlite) defines vexlite::vexlite and vexlite::compiled. With COMPONENTS mpi it also defines vexlite::mpi.
 include(CMakeFindDependencyMacro)
 find_dependency(Boost 1.74 CONFIG)
 find_dependency(OpenCL)
 find_dependency(Threads)
 include("${CMAKE_CURRENT_LIST_DIR}/vexliteTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/vexliteCompiled.cmake")
 
 foreach(vexlite_component IN LISTS vexlite_FIND_COMPONENTS)
     set(vexlite_${vexlite_component}_FOUND FALSE)

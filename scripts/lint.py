@@ -23,15 +23,15 @@ COMPILERS = {"g++": [], "clang++": ["-fpch-instantiate-templates"]}
 # Precompiled, each alone. A header starts from the last of them that it includes anyway, so it sees nothing
 # that it would not see alone.
 BASES = ["codegen/types.hpp", "expr/expression.hpp", "runtime/opencl.hpp", "runtime/context_state.hpp",
-         "runtime/launch.hpp", "assignment.hpp", "vector.hpp"]
+         "runtime/launcher.hpp", "assignment.hpp", "vector.hpp"]
 
 
 # Between them these use all of the library, so clang-tidy need not walk through it again for every other folder.
-SEE_THE_LIBRARY = ["core", "examples", "mpi"]
+SEE_THE_LIBRARY = ["core", "tools", "mpi"]
 
 
 def sources(*suffixes):
-    folders = ["benchmarks", "examples", "include", "packaging", "tests"]
+    folders = ["benchmarks", "examples", "include", "packaging", "tests", "tools"]
     return sorted(path for folder in folders for path in (ROOT / folder).rglob("*") if path.suffix in suffixes)
 
 
@@ -102,7 +102,7 @@ def check_tidy(build, pool):
         places = (group, build / group.relative_to(ROOT))
         own = [each["command"] for each in commands if any(map(Path(each["file"]).is_relative_to, places))]
         words = shlex.split(" ".join(own).replace("-isystem ", "-isystem"))
-        return dict.fromkeys(word for word in words if re.match("-I|-isystem|-D[A-Z]|-fopenmp", word))
+        return dict.fromkeys(word for word in words if re.match("-I|-isystem|-D(?!VEXLITE_SEPARATE)[A-Z]|-fopenmp|-fPIC", word))
 
     def tidy(group):
         unit = build / f"{group.name}.cpp"

@@ -10,19 +10,22 @@ target_compile_features(vexlite_test_main PRIVATE cxx_std_20)
 # Owns the precompiled header that every test shares.
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
 add_library(vexlite_test_header OBJECT ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp)
-target_link_libraries(vexlite_test_header PRIVATE vexlite_test_options vexlite::vexlite)
+target_link_libraries(vexlite_test_header PRIVATE vexlite_test_options vexlite::compiled)
 target_precompile_headers(vexlite_test_header PRIVATE <boost/test/unit_test.hpp> <random> <vexlite.hpp>)
 
 set(VEXLITE_TEST_TIMEOUT 900 CACHE STRING "Seconds after which a test counts as hung")
 
-# vexlite_test(name SOURCES ... [LIBRARIES ...] [NO_REGISTER])
+# vexlite_test(name SOURCES ... [LIBRARIES ...] [NO_REGISTER] [HEADER_ONLY])
 # Builds the Boost.Test program `name` and, without NO_REGISTER, runs it on the default device.
 # LIBRARIES are linked ahead of the OpenCL loader, as driver_model needs.
 function(vexlite_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 test NO_REGISTER "" "SOURCES;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 test "NO_REGISTER;HEADER_ONLY" "" "SOURCES;LIBRARIES")
     add_executable(${name} ${test_SOURCES})
     target_link_libraries(${name} PRIVATE ${test_LIBRARIES} vexlite_test_main vexlite_test_options vexlite::vexlite)
-    target_precompile_headers(${name} REUSE_FROM vexlite_test_header)
+    if(NOT test_HEADER_ONLY)
+        target_link_libraries(${name} PRIVATE vexlite::compiled)
+        target_precompile_headers(${name} REUSE_FROM vexlite_test_header)
+    endif()
     if(NOT test_NO_REGISTER)
         vexlite_register_test(${name} ${name})
     endif()

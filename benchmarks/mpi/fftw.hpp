@@ -62,7 +62,7 @@ public:
 
     /// The largest relative error of any rank's slab of `whole`.
     double distance_from(const std::vector<complex>& whole) const {
-        examples::relative_error error;
+        tools::relative_error error;
         for (std::ptrdiff_t i = 0; i < lines_ * halved_; ++i)
             error.add(whole[first_line_ * halved_ + i], complex(out_.get()[i][0], out_.get()[i][1]));
         double worst = lines_ == 0 ? 0 : std::isnan(error.value()) ? INFINITY : error.value();
@@ -90,7 +90,7 @@ void compare_with_fftw(const vexlite::mpi::context& world, const shape_list& sha
         name += (points > 1 ? " x " : "") + std::to_string(length);
         points *= length;
     }
-    const std::vector<T> input = examples::random_samples<T>(points, 1);
+    const std::vector<T> input = tools::random_samples<T>(points, 1);
     const vx::mpi::vector<T> x(world, input);
     vx::mpi::vector<complex> y;
     const auto transform = [&, options = vx::fft_options{.shape = shape}] {

@@ -15,7 +15,7 @@ namespace vx = vexlite;
 int main(int argc, char** argv) {
     std::string table;
     std::size_t seeds = 20;
-    examples::command_line line("Replays the searches on the CSV table of a full search.");
+    tools::command_line line("Replays the searches on the CSV table of a full search.");
     line.file("table", table, "As tuned_gemm --table writes it");
     line.option("--seeds", seeds, 1, 10000, "Runs of each search");
     return line.run(argc, argv, [&] {

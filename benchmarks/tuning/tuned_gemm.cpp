@@ -21,12 +21,12 @@ namespace vx = vexlite;
 namespace {
 
 /// Against the host, on one element of each row and each column.
-double gemm_error(const examples::gemm_problem& problem) {
+double gemm_error(const tools::gemm_problem& problem) {
     const std::size_t n = problem.n;
     const std::vector<float> a = problem.a.to_host();
     const std::vector<float> b = problem.b.to_host();
     const std::vector<float> c = problem.c.to_host();
-    examples::relative_error error;
+    tools::relative_error error;
     for (std::size_t row = 0; row < n; ++row) {
         const std::size_t column = row * 7919 % n;
         long double sum = 0;
@@ -38,9 +38,9 @@ double gemm_error(const examples::gemm_problem& problem) {
 }
 
 void race_clblast(const vx::context& ctx, const vx::kernel& tuned, const vx::config& best, std::size_t n) {
-    examples::gemm_problem problem(ctx, n);
+    tools::gemm_problem problem(ctx, n);
     const std::function<void()> contenders[] = {
-        [&] { tuned(examples::gemm_launch(n, best), cl_int(n), problem.a, problem.b, problem.c); },
+        [&] { tuned(tools::gemm_launch(n, best), cl_int(n), problem.a, problem.b, problem.c); },
         [&] {
             cl_command_queue queue = ctx.queue().get();
             const clblast::StatusCode status =
@@ -76,7 +76,7 @@ int main(int argc, char** argv) {
     std::size_t trials = 0;
     std::string table;
     std::string journal;
-    examples::command_line line("Tunes the example's GEMM, then times it beside CLBlast's at three sizes.");
+    tools::command_line line("Tunes the example's GEMM, then times it beside CLBlast's at three sizes.");
     line.option("--size", size, 256, 8192,
                 "The side of the matrices that it is tuned for, a multiple of 256");
     line.option("--trials", trials, 0, 1000000, "Trials of the model's search; 0 measures the whole space");
@@ -85,8 +85,8 @@ int main(int argc, char** argv) {
     return line.run(argc, argv, [&] {
         if (size % 256 != 0) throw vx::size_error("--size must be a multiple of 256");
         const vx::context ctx;
-        examples::gemm_problem problem(ctx, size);
-        vx::tuner tuner = examples::gemm_tuner(problem);
+        tools::gemm_problem problem(ctx, size);
+        vx::tuner tuner = tools::gemm_tuner(problem);
         tuner.journal(journal);
         const vx::tuning_report report =
             trials == 0 ? tuner.run() : tuner.run(vx::search::model{.trials = trials});

@@ -12,13 +12,14 @@
 #include <vexlite/expr/expression.hpp>
 #include <vexlite/expr/functions.hpp>
 #include <vexlite/expr/lower.hpp>
+#include <vexlite/runtime/context.hpp>
 #include <vexlite/runtime/execute.hpp>
 
 namespace vexlite {
 
 /// A vector, slice or device scalar that can be assigned.
 template <class T>
-concept target = requires(std::remove_reference_t<T>& destination, detail::argument& to) {
+concept target = requires(std::remove_reference_t<T>& destination, detail::binding& to) {
     destination.bind_target(to);
 };
 
@@ -31,7 +32,7 @@ template <target Target, class Source>
 using assignment_to = assignment<decltype(std::declval<Target&>().terminal()), expression_of<Source>>;
 
 template <assignable_from Source>
-argument* bind_value(const Source& source, argument* next) {
+binding* bind_value(const Source& source, binding* next) {
     return detail::bind(as_expression(source), next, operand_indices<expression_of<Source>>{});
 }
 
@@ -39,7 +40,7 @@ argument* bind_value(const Source& source, argument* next) {
 template <class... Parts>
 struct across_ranks : std::false_type {};
 
-/// The arguments point into the targets and sources, which outlive the call.
+/// The bindings point into the targets and sources, which outlive the call.
 template <target... Targets, assignable_from... Sources>
 void assign(std::tuple<Targets&...> targets, const Sources&... sources) {
     if constexpr (!(assignment_to<Targets, Sources>::is_valid && ...)) {
@@ -48,12 +49,12 @@ void assign(std::tuple<Targets&...> targets, const Sources&... sources) {
         across_ranks<Targets..., Sources...>::assign(targets, sources...);
     } else {
         using compiled = statement<assignment_to<Targets, Sources>...>;
-        std::array<argument, compiled::node_count> arguments;
-        argument* next = arguments.data();
+        std::array<binding, compiled::node_count> bindings;
+        binding* next = bindings.data();
         std::apply(
             [&](Targets&... each) { ((next = bind_value(sources, next), each.bind_target(*next++)), ...); },
             targets);
-        execute(compiled::identified_code(), arguments);
+        execute(compiled::identified_code(), bindings);
     }
 }
 
@@ -61,10 +62,9 @@ void assign(std::tuple<Targets&...> targets, const Sources&... sources) {
 template <device_value E>
 std::uint64_t size_of(const E& e) {
     using held = expression_of<E>;
-    std::array<argument, held::node_count> arguments;
-    bind_value(e, arguments.data());
-    resolve_sizes(nodes_of<held>, arguments);
-    return arguments.back().size;
+    std::array<binding, held::node_count> bindings;
+    bind_value(e, bindings.data());
+    return size_of(nodes_of<held>, bindings);
 }
 
 [[noreturn]] inline void throw_unsized() {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Reductions along axes, and `broadcast`, which spreads values back over them. All give expressions.
+// Reductions along axes, which give expressions.
 
 #include <concepts>
 #include <cstddef>
@@ -10,18 +10,15 @@
 #include <type_traits>
 #include <utility>
 
-#include <vexlite/algorithm/axis_reduction.hpp>
-#include <vexlite/algorithm/broadcast.hpp>
+#include <vexlite/axes/text.hpp>
 #include <vexlite/reductions.hpp>
+#include <vexlite/views.hpp>
 
 namespace vexlite {
 
 /// The expression that folds `E` along axes.
 template <detail::reducer Folds, class E>
 using reduced_along = detail::node_expression<detail::axis_reduction_tag<Folds>, E, detail::stage_setting>;
-
-template <class E>
-using broadcasted = detail::node_expression<detail::broadcast_tag, E, detail::stage_setting>;
 
 namespace detail {
 
@@ -43,14 +40,11 @@ struct pair_tag {
     }
 };
 
+stage_setting fold_stage(const chosen_axes& folded);
+
 template <reducer Folds, device_value E>
 reduced_along<Folds, E> reduce_along(const E& e, const chosen_axes& folded) {
-    return make_node<axis_reduction_tag<Folds>>(e, stage_setting_for<axis_reduction_request, E>(folded));
-}
-
-template <device_value E>
-broadcasted<E> spread_over(const E& e, const chosen_axes& spanned) {
-    return make_node<broadcast_tag>(e, stage_setting_for<broadcast_request, E>(spanned));
+    return make_node<axis_reduction_tag<Folds>>(e, fold_stage(folded));
 }
 
 inline chosen_axes folded_axes(const axis_options& options) { return {options, "the reduction"}; }
@@ -61,23 +55,7 @@ inline chosen_axes filled_axes(const axis_options& options, const char* result) 
     return folded;
 }
 
-inline chosen_axes other_axes(const chosen_axes& folded) {
-    chosen_axes kept = folded;
-    kept.axes.clear();
-    for (std::size_t axis = 0; axis < folded.shape.size(); ++axis) {
-        if (!folded.has(axis)) kept.axes.push_back(axis);
-    }
-    return kept;
-}
-
 }  // namespace detail
-
-/// An array of `options.shape` that varies only along `options.axes`. `e` is the row-major array of those
-/// axes, in the order listed, so `{.shape = {n, m}, .axes = {1, 0}}` transposes an m by n matrix.
-template <device_value E>
-broadcasted<E> broadcast(const E& e, const axis_options& options) {
-    return detail::spread_over(e, {options, "the broadcast"});
-}
 
 template <device_value E>
 reduced_along<detail::reducer::sum, E> sum(const E& e, const axis_options& options) {
@@ -165,7 +143,7 @@ device_value auto variance(const E& e, const axis_options& options) {
         const auto count = static_cast<mean_t<E>>(folded.span());
         const auto first = vexlite::sum(make_node<pair_tag<"size_terms", true>>(values), options) / count;
         const auto terms =
-            make_node<pair_tag<"moment_terms", true>>(values, spread_over(first, other_axes(folded)));
+            make_node<pair_tag<"moment_terms", true>>(values, spread_over(first, folded.others()));
         return make_node<pair_tag<"variance_from", false>>(vexlite::sum(terms, options) / count, first);
     }
 }
@@ -177,8 +155,11 @@ device_value auto norm(const E& e, const axis_options& options) {
     const auto values = cast<mean_t<E>>(e);
     const auto scale = detail::make_node<detail::divisor_tag>(
         detail::reduce_along<detail::reducer::max>(abs(values), folded));
-    return scale *
-           sqrt(vexlite::sum(abs2(values / detail::spread_over(scale, detail::other_axes(folded))), options));
+    return scale * sqrt(vexlite::sum(abs2(values / detail::spread_over(scale, folded.others())), options));
 }
 
 }  // namespace vexlite
+
+#ifndef VEXLITE_SEPARATE_COMPILATION
+#include <vexlite/axes/stage.hpp>
+#endif

@@ -4,10 +4,10 @@
 
 #include <concepts>
 #include <cstddef>
-#include <memory>
 #include <vector>
 
-#include <vexlite/algorithm/csr_product.hpp>
+#include <vexlite/sparse/device_matrix.hpp>
+#include <vexlite/sparse/text.hpp>
 #include <vexlite/vector.hpp>
 
 namespace vexlite {
@@ -35,7 +35,7 @@ public:
               host_range<T> Values = std::vector<T>>
     csr_matrix(const vexlite::context& ctx, size_type rows, size_type cols, const Starts& row_starts,
                const Columns& columns, const Values& values)
-        : product_(std::make_shared<detail::csr_product<T>>(
+        : matrix_(detail::make_handle<detail::device_matrix>(
               *state_of(ctx),
               detail::csr_arrays<detail::range_value<Starts>, detail::range_value<Columns>, T>{
                   rows, cols, row_starts, columns, values})) {}
@@ -44,21 +44,21 @@ public:
     csr_matrix(const csr_matrix&) = default;
     csr_matrix& operator=(const csr_matrix&) = default;
 
-    size_type rows() const noexcept { return product_->rows; }
-    size_type cols() const noexcept { return product_->cols; }
+    size_type rows() const noexcept { return matrix_->rows; }
+    size_type cols() const noexcept { return matrix_->cols; }
     /// The entries that it was given, zeros and repeats included.
-    size_type nonzeros() const noexcept { return product_->nonzeros; }
-    vexlite::context context() const { return vexlite::context(product_->home); }
+    size_type nonzeros() const noexcept { return matrix_->nonzeros; }
+    vexlite::context context() const { return vexlite::context(matrix_->context); }
 
     /// `e` has `cols()` elements, and the product `rows()`.
     template <device_value E>
     matrix_product<T, E> operator*(const E& e) const {
         return detail::make_node<detail::weighted_sum_tag<detail::csr_text, detail::type_of<T>>>(
-            detail::for_many_reads<1>(e, cols()), detail::stage_setting{product_, product_->home.get()});
+            detail::for_many_reads<1>(e, cols()), make_stage(matrix_));
     }
 
 private:
-    std::shared_ptr<const detail::csr_product<T>> product_;
+    detail::handle<const detail::device_matrix> matrix_;
 };
 
 template <index_range Starts, index_range Columns, class Values>
@@ -66,3 +66,7 @@ csr_matrix(const context&, std::size_t, std::size_t, const Starts&, const Column
     -> csr_matrix<detail::range_value<Values>>;
 
 }  // namespace vexlite
+
+#ifndef VEXLITE_SEPARATE_COMPILATION
+#include <vexlite/sparse/stage.hpp>
+#endif

@@ -8,13 +8,19 @@
 #include <utility>
 
 #include <vexlite/expr/expression.hpp>
+#include <vexlite/fft/geometry.hpp>
 #include <vexlite/fft/options.hpp>
-#include <vexlite/fft/request.hpp>
 #include <vexlite/vector.hpp>
 
 namespace vexlite {
 
 namespace detail {
+
+/// Its kernels are written for each geometry.
+inline constexpr stage_text transform_text = {.fuses = fusion::chained};
+
+template <std::same_as<fft_call> Call>
+stage_setting make_stage(const Call& call);
 
 template <transform_kind Kind>
 struct transform_tag {
@@ -23,9 +29,10 @@ struct transform_tag {
         if (Kind == transform_kind::real_forward && is_complex(operands[0].value)) {
             return {.value = {}, .error = type_error::needs_reals};
         }
-        return {.value = {.kind = node_kind::transform,
+        return {.value = {.kind = node_kind::stage,
                           .result = Kind == transform_kind::real_inverse ? real_of(complex) : complex,
-                          .works_on = complex},
+                          .works_on = complex,
+                          .stage = &transform_text},
                 .operands = {Kind == transform_kind::real_forward ? real_of(complex) : complex}};
     }
 };
@@ -35,7 +42,7 @@ using transformed = node_expression<transform_tag<Kind>, E, stage_setting>;
 
 template <transform_kind Kind, device_value E>
 transformed<Kind, E> make_transform(const E& e, const fft_options& options) {
-    return make_node<transform_tag<Kind>>(e, stage_setting_for<fft_request<>, E>(Kind, options));
+    return make_node<transform_tag<Kind>>(e, make_stage(fft_call{Kind, options}));
 }
 
 }  // namespace detail
@@ -126,3 +133,7 @@ private:
 };
 
 }  // namespace vexlite
+
+#ifndef VEXLITE_SEPARATE_COMPILATION
+#include <vexlite/fft/stage.hpp>
+#endif

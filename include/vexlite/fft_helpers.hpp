@@ -10,15 +10,13 @@
 #include <vexlite/errors.hpp>
 #include <vexlite/expr/functions.hpp>
 #include <vexlite/expr/views.hpp>
-#include <vexlite/fft/factors.hpp>
-#include <vexlite/fft/geometry.hpp>
-#include <vexlite/vector.hpp>
+#include <vexlite/fft.hpp>
 
 namespace vexlite {
 
 /// The least length from `n` on whose only prime factors are 2, 3, 5 and 7.
 inline std::size_t next_fast_size(std::size_t n) {
-    return detail::fast_lengths_from(detail::checked_count(n, "the length for next_fast_size")).front();
+    return detail::least_fast_length(detail::checked_count(n, "the length for next_fast_size"));
 }
 
 namespace detail {
@@ -49,10 +47,9 @@ auto shifted(const E& e, const fft_options& options, bool is_inverse) {
     const index_expression position = element_index(is_empty ? 0 : geometry.input_size);
     // How far the source of each element lies from it along one axis; unused axes have length 1.
     const auto offset = [&](std::size_t which) {
-        const bool is_used = which < geometry.axes.size();
-        const auto length = static_cast<std::int64_t>(is_used ? geometry.shape[geometry.axes[which]] : 1);
-        const auto stride =
-            static_cast<std::int64_t>(is_used ? geometry.input_strides[geometry.axes[which]] : 1);
+        const auto [extent, stride] =
+            which < geometry.axes.size() ? geometry.input.axes[geometry.axes[which]] : axis{1, 1};
+        const auto length = static_cast<std::int64_t>(extent);
         const std::int64_t ahead = is_inverse ? length / 2 : (length + 1) / 2;
         return where(position % (length * stride) < (length - ahead) * stride, ahead * stride,
                      (ahead - length) * stride);

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include <vexlite/runtime/context.hpp>
-#include <vexlite/runtime/user_kernel.hpp>
+#include <vexlite/runtime/user_launch.hpp>
 #include <vexlite/scalar.hpp>
 #include <vexlite/vector.hpp>
 
@@ -60,8 +60,7 @@ concept kernel_parameter = requires(const T& value) {
 class kernel {
 public:
     kernel(const context& ctx, const std::string& source, std::string name)
-        : built_(detail::make_handle<detail::user_kernel>(
-              state_of(ctx), std::string(detail::without_bom(source)), std::move(name))) {}
+        : built_(detail::build_user_kernel(*state_of(ctx), source, std::move(name))) {}
 
     /// Enqueues the kernel. A vector passed as non-const counts as written.
     template <kernel_parameter... Arguments>
@@ -70,7 +69,7 @@ public:
             detail::kernel_argument_of(values)...};
         [[maybe_unused]] std::size_t next = 0;
         ((arguments[next++].is_written = !std::is_const_v<std::remove_reference_t<Arguments>>), ...);
-        built_->launch(size, arguments);
+        detail::launch_user_kernel(*built_, size, arguments);
     }
 
     /// Enqueues `items` work-items in one dimension.
@@ -80,7 +79,7 @@ public:
     }
 
     /// The most work-items that this kernel allows in a group.
-    std::size_t max_group_size() const { return built_->max_group_size(); }
+    std::size_t max_group_size() const { return detail::max_group_size_of(*built_); }
 
     /// For the library's own layers.
     friend const detail::handle<detail::user_kernel>& build_of(const kernel& user) { return user.built_; }

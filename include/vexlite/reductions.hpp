@@ -42,12 +42,12 @@ fetched<host_type<fetched_type<Reductions>>...> fetch(const Reductions&... reduc
         across_ranks<Reductions...>::fetch(result, reductions...);
     } else {
         using compiled = statement<assignment<scalar_terminal<fetched_type<Reductions>>, Reductions>...>;
-        std::array<argument, compiled::node_count> arguments;
-        argument* next = arguments.data();
+        std::array<binding, compiled::node_count> bindings;
+        binding* next = bindings.data();
         ((next = bind_value(reductions, next) + 1), ...);
         const auto addresses = std::apply(
             [](auto&... each) { return std::array<void*, sizeof...(Reductions)>{&each...}; }, result.values);
-        result.count = execute_to_host(compiled::identified_code(), arguments, addresses);
+        result.count = execute_to_host(compiled::identified_code(), bindings, addresses);
     }
     return result;
 }

@@ -37,13 +37,13 @@ public:
         return value;
     }
 
-    vexlite::context context() const { return vexlite::context(memory_->home); }
+    vexlite::context context() const { return vexlite::context(memory_->context); }
 
     friend void swap(scalar& a, scalar& b) noexcept { a.memory_.swap(b.memory_); }
 
     // For the library's own layers.
     detail::scalar_terminal<detail::type_of<T>> terminal() const { return {memory_}; }
-    void bind_target(detail::argument& to) { to.memory = memory_.get(); }
+    void bind_target(detail::binding& to) { to.memory = memory_.get(); }
 
 private:
     detail::handle<detail::storage> memory_;

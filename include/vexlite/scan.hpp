@@ -4,10 +4,10 @@
 
 #include <cstdint>
 
-#include <vexlite/algorithm/scan_runner.hpp>
-#include <vexlite/algorithm/scan_text.hpp>
 #include <vexlite/expr/expression.hpp>
 #include <vexlite/expr/reductions.hpp>
+#include <vexlite/scan/options.hpp>
+#include <vexlite/scan/text.hpp>
 #include <vexlite/vector.hpp>
 
 namespace vexlite {
@@ -28,16 +28,15 @@ template <type Sum, class E>
 using scanned = node_expression<scan_tag<Sum>, E, stage_setting>;
 
 template <type Sum, device_value E>
-scanned<Sum, E> make_scan(const E& e, const scan_settings& settings, std::uint64_t size) {
-    return make_node<scan_tag<Sum>>(e, stage_setting_for<scan_request, E>(settings, size));
+scanned<Sum, E> make_scan(const E& e, const scan_options& options) {
+    return make_node<scan_tag<Sum>>(e, make_stage(options));
 }
 
 template <device_value E, writable_elements Out>
 void scan_into(const E& e, Out& out, bool is_exclusive, const value_type_t<Out>& init) {
-    constexpr type sum = type_of<value_type_t<Out>>;
-    scan_settings settings = {is_exclusive};
-    if (is_exclusive) terminal_of(init).bind(settings.init);
-    out = make_scan<sum>(e, settings, out.size());
+    scan_options options = {out.size(), is_exclusive};
+    if (is_exclusive) options.init = host_number::of(init);
+    out = make_scan<type_of<value_type_t<Out>>>(e, options);
 }
 
 }  // namespace detail
@@ -57,7 +56,11 @@ void exclusive_scan(const E& e, Out&& out, const value_type_t<Out>& init = {}) {
 /// The inclusive scan as an expression, in the type of `sum(e)`.
 template <device_value E>
 detail::scanned<detail::total_of<E>, E> cumsum(const E& e) {
-    return detail::make_scan<detail::total_of<E>>(e, {}, detail::unsized);
+    return detail::make_scan<detail::total_of<E>>(e, {});
 }
 
 }  // namespace vexlite
+
+#ifndef VEXLITE_SEPARATE_COMPILATION
+#include <vexlite/scan/stage.hpp>
+#endif

@@ -24,13 +24,13 @@ slice_terminal<T> narrow(slice_terminal<T> whole, std::size_t start, std::size_t
     if (step <= 0)
         throw size_error(
             concat("vexlite: a slice's step is ", step, "; it must be positive. See vx::reverse"));
-    if (start > stop || stop > whole.size) {
+    line& elements = whole.elements;
+    if (start > stop || stop > elements.size()) {
         throw size_error(concat("vexlite: the slice from ", start, " to ", stop, " does not lie within ",
-                                whole.size, " elements"));
+                                elements.size(), " elements"));
     }
-    whole.size = divide_up(stop - start, static_cast<std::uint64_t>(step));
-    whole.start += start * whole.step;
-    whole.step = whole.size > 1 ? whole.step * static_cast<std::uint64_t>(step) : 1;
+    const std::uint64_t size = divide_up(stop - start, static_cast<std::uint64_t>(step));
+    elements = {size, elements.offset + start * elements.stride(), size > 1 ? elements.stride() * step : 1};
     return whole;
 }
 
@@ -58,7 +58,7 @@ public:
         return *this;
     }
 
-    std::size_t size() const { return elements_.size; }
+    std::size_t size() const { return elements_.elements.size(); }
     bool empty() const { return size() == 0; }
 
     vector_slice slice(std::size_t start, std::size_t stop, std::ptrdiff_t step = 1) const {
@@ -71,7 +71,7 @@ public:
 
     // For the library's own layers.
     terminal_type terminal() const { return elements_; }
-    void bind_target(detail::argument& to) { elements_.bind(to); }
+    void bind_target(detail::binding& to) { elements_.bind(to); }
 
 private:
     terminal_type elements_;

@@ -2,14 +2,16 @@
 
 // Stencils as expressions.
 
-#include <complex>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
-#include <memory>
 #include <span>
+#include <utility>
 
-#include <vexlite/algorithm/stencil_request.hpp>
+#include <vexlite/codegen/float_bits.hpp>
+#include <vexlite/stencil/options.hpp>
+#include <vexlite/stencil/text.hpp>
 #include <vexlite/vector.hpp>
 
 namespace vexlite {
@@ -49,26 +51,27 @@ namespace detail {
 template <device_value E, stencil_weights Weights, std::derived_from<stencil_options> Options>
 stencil_expression<E, Weights> make_stencil(const E& e, const Weights& weights, const Options& options) {
     constexpr type weight = weight_type<E, Weights>();
-    using request = stencil_request<host_type<weight>>;
-    stage_setting setting;
-    const auto check_and_keep = [&] {
-        if constexpr (device_value<Weights>) {
-            const auto table = weights.terminal().memory;
-            setting.request = std::make_shared<request>(options, table, weights.size());
-            setting.home = table->home.get();
-        } else {
-            setting.request =
-                std::make_shared<request>(options, std::span<const range_value<Weights>>(weights));
-        }
-    };
+    stencil_taps taps = {options, std::same_as<Options, line_options>};
+    const auto check = [&] { taps.grid = checked_options(options, std::size(weights)); };
     if constexpr (across_ranks<E>::value) {
-        across_ranks<E>::refuse_together(e, check_and_keep);
+        across_ranks<E>::refuse_together(e, check);
     } else {
-        check_and_keep();
+        check();
     }
-    const std::uint64_t size = setting.request->sizes(unsized).first;
+    if constexpr (device_value<Weights>) {
+        taps.table = weights.terminal().memory;
+    } else {
+        for (std::uint32_t place = 0; place < std::size(weights); ++place) {
+            const auto value = static_cast<host_type<weight>>(std::data(weights)[place]);
+            if (class_of(value) == number_class::zero) continue;
+            const auto bytes = std::as_bytes(std::span(&value, 1));
+            taps.weights.insert(taps.weights.end(), bytes.begin(), bytes.end());
+            taps.places.push_back(place);
+        }
+    }
+    const std::uint64_t size = taps.is_line ? unsized : taps.grid.shape.rows * taps.grid.shape.cols;
     return make_node<weighted_sum_tag<stencil_text, weight>>(for_many_reads<stencil_vectors>(e, size),
-                                                             setting);
+                                                             make_stage(std::move(taps)));
 }
 
 }  // namespace detail
@@ -100,3 +103,7 @@ stencil_expression<E, std::span<const Weight>> stencil(const E& e, std::initiali
 }
 
 }  // namespace vexlite
+
+#ifndef VEXLITE_SEPARATE_COMPILATION
+#include <vexlite/stencil/stage.hpp>
+#endif

@@ -2,13 +2,10 @@
 
 // Copies between host and device that the host does not wait for.
 
-#include <cstdint>
-#include <memory>
-#include <mutex>
 #include <span>
-#include <type_traits>
 #include <utility>
 
+#include <vexlite/runtime/fork.hpp>
 #include <vexlite/runtime/storage.hpp>
 #include <vexlite/vector.hpp>
 
@@ -22,22 +19,14 @@ public:
     transfer() = default;
 
     /// For `copy_async`.
-    transfer(detail::handle<detail::storage> memory, void* host, bool is_upload) {
-        if (memory == nullptr || memory->size == 0) return;
-        detail::command_stream& commands = memory->home->commands;
-        const detail::context_lock lock(*memory->home);
-        memory->check_allows(is_upload ? detail::access::host_write : detail::access::host_read);
-        if (!is_upload) suspects_ = memory->checked_suspects();
-        event_ = commands.start_transfer(memory->handle(), memory->bytes(), host, is_upload);
-        command_ = commands.sequence();
-        if (is_upload) memory->mark_written(0);
-        memory_ = std::move(memory);
+    transfer(const detail::handle<detail::storage>& memory, void* host, bool is_upload) {
+        if (memory != nullptr && memory->size > 0) copy_ = detail::start_transfer(memory, host, is_upload);
     }
 
-    transfer(transfer&& other) noexcept { swap(other); }
+    transfer(transfer&& other) noexcept { std::swap(copy_, other.copy_); }
 
     transfer& operator=(transfer other) noexcept {
-        swap(other);
+        std::swap(copy_, other.copy_);
         return *this;
     }
 
@@ -45,35 +34,26 @@ public:
     ~transfer() { wait_for_event(); }
 
     /// Whether it has ended, well or badly. Call `wait` before using what it brought.
-    bool is_done() const { return memory_ == nullptr || detail::status_of(event_.get()) <= CL_COMPLETE; }
+    bool is_done() const {
+        return copy_.memory == nullptr || detail::status_of(copy_.event.get()) <= CL_COMPLETE;
+    }
 
     /// Throws `execution_error` if the copy or a command before it failed.
     void wait() const {
-        if (memory_ == nullptr) return;
+        if (copy_.memory == nullptr) return;
         wait_for_event();
-        const detail::context_lock lock(*memory_->home);
-        memory_->home->commands.settle_through(command_, suspects_);
+        detail::settle_transfer(copy_);
     }
 
     /// For the wait lists of other queues. Null if there was nothing to copy.
-    boost::compute::event event() const { return event_; }
+    boost::compute::event event() const { return copy_.event; }
 
 private:
-    void swap(transfer& other) noexcept {
-        memory_.swap(other.memory_);
-        std::swap(event_.get(), other.event_.get());
-        std::swap(command_, other.command_);
-        std::swap(suspects_, other.suspects_);
-    }
-
     void wait_for_event() const noexcept {
-        if (memory_ != nullptr && !detail::is_forked) clWaitForEvents(1, &event_.get());
+        if (copy_.memory != nullptr && !detail::is_forked) clWaitForEvents(1, &copy_.event.get());
     }
 
-    detail::handle<detail::storage> memory_;
-    boost::compute::event event_;
-    std::uint64_t command_ = 0;
-    std::uint64_t suspects_ = 0;
+    detail::pending_transfer copy_;
 };
 
 /// Starts a copy from the host. Later statements see the new values; the range must not change meanwhile.

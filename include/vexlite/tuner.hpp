@@ -136,7 +136,7 @@ public:
 
     /// The kernel in one configuration, such as the best.
     kernel build(const config& values) const {
-        return {context(job_.home), values.macros() + job_.source, job_.name};
+        return {context(job_.context), values.macros() + job_.source, job_.name};
     }
 
 private:
@@ -191,7 +191,7 @@ private:
         if (!job_.launch)
             throw argument_error("vexlite: the tuner has no launch sizes; call launch() before run()");
         for (const detail::held_argument& each : job_.arguments) {
-            if (each.bound.memory != nullptr && each.bound.memory->home != job_.home)
+            if (each.bound.memory != nullptr && each.bound.memory->context != job_.context)
                 throw argument_error("vexlite: the tuner is given a vector of another context");
         }
         for (const detail::expectation& wanted : job_.expectations) {

@@ -20,6 +20,7 @@
 #include <vexlite/runtime/context.hpp>
 #include <vexlite/runtime/storage.hpp>
 #include <vexlite/slice.hpp>
+#include <vexlite/views.hpp>
 
 namespace vexlite {
 
@@ -101,7 +102,7 @@ public:
     size_type size() const noexcept { return memory_ ? memory_->size : 0; }
     bool empty() const noexcept { return size() == 0; }
 
-    vexlite::context context() const { return vexlite::context(checked_memory().home); }
+    vexlite::context context() const { return vexlite::context(checked_memory().context); }
 
     /// Keeps the elements that fit, in new memory. Slices and expressions made before keep the old.
     void resize(size_type new_size, const T& value = T()) {
@@ -150,13 +151,13 @@ public:
     // For the library's own layers.
     detail::array_terminal<element_type> terminal() const { return {memory_}; }
 
-    void bind_target(detail::argument& to) {
+    void bind_target(detail::binding& to) {
         to.memory = memory_.get();
         to.owner = &memory_;
     }
 
 private:
-    detail::slice_terminal<element_type> all_elements() const { return {memory_, 0, 1, size()}; }
+    detail::slice_terminal<element_type> all_elements() const { return {memory_, size()}; }
 
     template <device_value Source>
     void adopt(const Source& source) {

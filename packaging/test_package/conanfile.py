@@ -17,7 +17,8 @@ class ConsumerConan(ConanFile):
 
     def build(self):
         cmake = CMake(self)
-        cmake.configure(variables={"WANTED_COMPONENTS": self.conf.get("user.consumer:components", default="")})
+        components = self.conf.get("user.consumer:components", default="")
+        cmake.configure(variables={"WANTED_COMPONENTS": components, "SEPARATELY": True})
         cmake.build()
 
     def test(self):

@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <numbers>
 
+#include <vexlite/runtime/context_state.hpp>
+
 #include "cache_folder.hpp"
 
 namespace cache_tests {

@@ -8,6 +8,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include <vexlite.hpp>
+#include <vexlite/fft/pass_builder.hpp>
 
 using namespace vexlite::detail;
 
@@ -26,8 +27,8 @@ bool covers_once(const fft_pass& pass, const port& end, std::uint64_t size) {
         std::uint64_t start = 0;
         std::uint64_t rest = line;
         for (const line_dimension& each : pass.dimensions) {
-            start += rest % each.size * pass.stride_of(each, end);
-            rest /= each.size;
+            start += rest % each.extent * pass.stride_of(each, end);
+            rest /= each.extent;
         }
         for (std::uint64_t j = 0; j < pass.length; ++j) ++hits.at(start + j * end.step * end.axis_stride);
     }
@@ -121,18 +122,20 @@ BOOST_AUTO_TEST_CASE(powers_of_two_have_no_bank_conflicts) {
 }
 
 BOOST_AUTO_TEST_CASE(the_cache_forgets_the_oldest_plans) {
-    plan_cache cache;
-    int made = 0;
+    kernel_cache cache;
+    std::size_t made = 0;
     const auto use = [&](std::uint64_t key) {
-        cache.find({key}, [&] { return ++made, pass_chain{}; });
-        cache.trim(1, 0);
+        cache.start_statement(0);
+        cache.find(digest() << key, [&] { return ++made, cache_entry{}; });
     };
-    for (std::uint64_t key = 1; key <= 200; ++key) {
+    for (std::uint64_t key = 1; key <= 2 * kernel_cache::max_entries; ++key) {
         use(key);
         use(0);
     }
-    BOOST_TEST(made == 201);
-    BOOST_TEST(cache.size() == plan_cache::max_plans);
+    use(2 * kernel_cache::max_entries - 100);
+    BOOST_TEST(made == 2 * kernel_cache::max_entries + 1);
+    use(1);
+    BOOST_TEST(made == 2 * kernel_cache::max_entries + 2);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <random>
 
+#include <vexlite/runtime/context_state.hpp>
+
 #include "reference.hpp"
 
 using namespace fft_test;

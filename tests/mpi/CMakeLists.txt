@@ -4,7 +4,7 @@ find_library(FFTW_LONG_DOUBLE fftw3l REQUIRED)
 vexlite_test(mpi_test NO_REGISTER LIBRARIES vexlite::mpi ${FFTW_LONG_DOUBLE}
     SOURCES devices.cpp errors.cpp halos.cpp harness.cpp reductions.cpp transforms.cpp vectors.cpp)
 set_target_properties(mpi_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_include_directories(mpi_test PRIVATE ${PROJECT_SOURCE_DIR}/examples)
+target_include_directories(mpi_test PRIVATE ${PROJECT_SOURCE_DIR}/benchmarks)
 
 # For Open MPI: more ranks than cores, which yield while they wait, on this machine alone.
 set(one_machine OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1

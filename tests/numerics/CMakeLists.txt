@@ -1,5 +1,5 @@
 if(NOT TARGET driver_check)
-    add_subdirectory(${PROJECT_SOURCE_DIR}/examples/check check)
+    add_subdirectory(${PROJECT_SOURCE_DIR}/tools/check check)
 endif()
 
 # Each case needs its own driver. Run shim_controls/intel and /nvidia by hand, where those are installed.

@@ -1,6 +1,6 @@
 vexlite_test(portability_test NO_REGISTER LIBRARIES driver_model
-    SOURCES drivers.cpp quirks.cpp repair.cpp reported_devices.cpp)
-# Each translation unit compiles the whole runtime again, so the files are built as one.
+    SOURCES capabilities.cpp drivers.cpp quirks.cpp repair.cpp reported_devices.cpp)
+# Each translation unit compiles the same templates again, so the files are built as one.
 set_target_properties(portability_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 foreach(suite reported_devices repairs)

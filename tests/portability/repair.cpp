@@ -1,5 +1,7 @@
 // Learning from failed builds, choosing shims by hand, and users' own shims.
 
+#include <vexlite/dialect/repair.hpp>
+
 #include "jobs.hpp"
 
 BOOST_AUTO_TEST_SUITE(repairs)

@@ -19,7 +19,9 @@ BOOST_AUTO_TEST_CASE(work_starts_unasked_and_is_bounded) {
         x = sqrt(x + 2);
         most = std::max(most, driver_model_event_references() - events);
     }
-    BOOST_TEST(driver_model_flushes() - flushes >= 4000);
+    const std::vector<vx::shim_info> fast_paths = ctx.capabilities();
+    const bool starts_unasked = std::ranges::count(fast_paths, "nvidia-no-flush", &vx::shim_info::name) > 0;
+    BOOST_TEST(driver_model_flushes() - flushes >= (starts_unasked ? 60 : 4000));
     BOOST_TEST(most <= 1200);
     BOOST_TEST(close(x.at(0), 2, 1e-6));
 }

@@ -101,11 +101,11 @@ std::vector<int> middle_column(const char* file) {
 
 BOOST_AUTO_TEST_CASE(every_program_explains_itself) {
     for (const std::string program :
-         {"algorithms/algorithms", "benchmark", "convolution", "devlist", "saxpy", "spectrum", "vorticity"}) {
+         {"benchmark", "convolution", "devlist", "nbody", "spectrum", "vorticity"}) {
         BOOST_TEST(says(run(program + " --help"), "Usage:"));
         BOOST_TEST(says(run(program + " --nonsense", 2), "--help"));
     }
-    BOOST_TEST(says(run("saxpy", 1, "OCL_DEVICE=abacus"), "no device matches"));
+    BOOST_TEST(says(run("nbody", 1, "OCL_DEVICE=abacus"), "no device matches"));
     BOOST_TEST(says(run("devlist", 1, "OCL_ICD_VENDORS=none.icd OCL_ICD_FILENAMES="), "pocl-opencl-icd"));
 }
 
@@ -145,30 +145,33 @@ BOOST_AUTO_TEST_CASE(benchmark_reports_rates_and_errors) {
 
 BOOST_AUTO_TEST_CASE(options_cost_what_their_closed_forms_say) {
     // With one date the two options are the same, and Black and Scholes's formula gives 10.4506.
-    const std::string output =
-        run("algorithms/algorithms options --strike 100 --rate 0.05 --volatility 0.2 --dates 1");
+    const std::string output = run("option_pricing --strike 100 --rate 0.05 --volatility 0.2 --dates 1");
     for (const std::string name : {"European call: ", "Asian call: "})
         BOOST_TEST(std::abs(figure_after(output, name) - 10.4506) < 0.06);
     BOOST_TEST(says(output, "closed form 10.4506"));
-    BOOST_TEST(says(run("algorithms/algorithms options --dates 50 --paths 100001"), "Asian call"));
-    BOOST_TEST(says(run("algorithms/algorithms options --volatility -1", 2), "--volatility"));
+    BOOST_TEST(says(run("option_pricing --dates 50 --paths 100001"), "Asian call"));
+    BOOST_TEST(says(run("option_pricing --volatility -1", 2), "--volatility"));
 }
 
 BOOST_AUTO_TEST_CASE(a_cloud_of_bodies_falls_and_keeps_its_energy) {
-    const std::string output = run("algorithms/algorithms nbody --bodies 203 --steps 300");
+    const std::string output = run("nbody --bodies 203 --steps 300");
     BOOST_TEST(figure_after(output, "now ") > 0.05);
     BOOST_TEST(figure_after(output, "change in energy: ") < 1e-5);
 }
 
 BOOST_AUTO_TEST_CASE(sums_along_axes_multiply_and_transform_with_and_without_fp64) {
-    for (const std::string command : {"matmul --rows 13 --inner 301 --columns 37", "dft --points 211"}) {
-        const std::string native = run("algorithms/algorithms " + command);
-        BOOST_TEST(figure_after(native, "the host: ") < 1e-14);
-        const std::string emulated = run("algorithms/algorithms " + command, 0, apple_model);
+    for (const std::string command :
+         {"matrix_product --rows 13 --inner 301 --columns 37", "dft --points 211"}) {
+        const std::string native = run(command);
+        BOOST_TEST(figure_after(native, ": ") < 1e-14);
+        const std::string emulated = run(command, 0, apple_model);
         BOOST_TEST(says(emulated, "emulated doubles on Intel(R) UHD"));
-        BOOST_TEST(figure_after(emulated, "the host: ") < 1e-13);
+        BOOST_TEST(figure_after(emulated, ": ") < 1e-13);
     }
-    BOOST_TEST(says(run("algorithms/algorithms", 2), "subcommand"));
+}
+
+BOOST_AUTO_TEST_CASE(conjugate_gradients_find_the_known_solution) {
+    BOOST_TEST(figure_after(run("conjugate_gradient --side 31"), "solution: ") < 1e-8);
 }
 
 BOOST_AUTO_TEST_CASE(convolution_agrees_with_the_direct_sum) {

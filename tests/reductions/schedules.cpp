@@ -1,3 +1,5 @@
+#include <vexlite/axes/schedule.hpp>
+
 #include "core/common.hpp"
 
 BOOST_AUTO_TEST_CASE(schedules_cover_their_shape_within_the_budget) {
@@ -17,8 +19,8 @@ BOOST_AUTO_TEST_CASE(schedules_cover_their_shape_within_the_budget) {
                                             .unroll = 4,
                                             .group_size = is_gpu ? up_to_bits(8) : 1,
                                             .wanted_groups = up_to_bits(11),
-                                            .max_trips = is_capped ? 8U : 8192U,
-                                            .counts_trips = is_capped,
+                                            .max_iterations = is_capped ? 8U : 8192U,
+                                            .counts_iterations = is_capped,
                                             .state_bytes = 8};
         const detail::axis_schedule plan = detail::schedule_axes(layout, budget);
         const std::uint64_t lanes = layout.along_rows ? budget.width : 1;
@@ -26,7 +28,7 @@ BOOST_AUTO_TEST_CASE(schedules_cover_their_shape_within_the_budget) {
         BOOST_REQUIRE(plan.blocks * plan.teams * plan.turns >= plan.tasks);
         BOOST_REQUIRE(plan.chunks * plan.chunk >= layout.length);
         BOOST_REQUIRE((plan.chunks - 1) * plan.chunk < layout.length);
-        BOOST_REQUIRE(plan.chunk <= budget.max_trips * plan.team * lanes);
+        BOOST_REQUIRE(plan.chunk <= budget.max_iterations * plan.team * lanes);
         // Otherwise the passes that combine the chunks would never end.
         BOOST_REQUIRE(plan.chunks == 1 || plan.chunks < layout.length);
     }

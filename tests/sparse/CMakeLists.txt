@@ -1,5 +1,5 @@
 vexlite_test(sparse_test SOURCES devices.cpp matrices.cpp stencils.cpp LIBRARIES driver_model)
-target_include_directories(sparse_test PRIVATE ${PROJECT_SOURCE_DIR}/examples)
+target_include_directories(sparse_test PRIVATE ${PROJECT_SOURCE_DIR}/benchmarks)
 # Each translation unit compiles the whole runtime again, so the files are built as one.
 set_target_properties(sparse_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

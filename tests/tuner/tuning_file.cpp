@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <driver_model.hpp>
 
+#include <vexlite/runtime/context_state.hpp>
 #include <vexlite/tune/tuning_file.hpp>
 
 #include "common.hpp"
@@ -95,7 +96,7 @@ BOOST_AUTO_TEST_CASE(the_first_format_loads) {
     vx::device_facts cpu;
     cpu.is_cpu = true;
     const tuning tuned = parse_tuning(first_format(), cpu, cpu_tuning).values;
-    BOOST_TEST(tuned.elementwise.min_trips == 128U);
+    BOOST_TEST(tuned.elementwise.min_iterations == 128U);
     BOOST_TEST(tuned.elementwise.groups_per_unit == 1U);
     BOOST_TEST(tuned.elementwise.light_factor == 16U);
     BOOST_TEST(tuned.reduction.light_factor == 1U);
@@ -222,12 +223,12 @@ BOOST_AUTO_TEST_CASE(only_a_clear_gain_without_a_loss_wins) {
     const auto timed = [](double ratio, double jitter) {
         std::vector<double> after;
         for (int k = -10; k <= 10; ++k) after.push_back(ratio * (1 + jitter * k / 10));
-        return examples::compare_turns(std::vector<double>(21, 1), after);
+        return tools::compare_turns(std::vector<double>(21, 1), after);
     };
-    BOOST_TEST(examples::is_clear_win({timed(0.9, 0.02), timed(1, 0.02)}));
-    BOOST_TEST(!examples::is_clear_win({timed(0.99, 0.001), timed(1, 0.02)}));
-    BOOST_TEST(!examples::is_clear_win({timed(0.95, 0.5)}));
-    BOOST_TEST(!examples::is_clear_win({timed(0.5, 0.02), timed(1.04, 0.02)}));
+    BOOST_TEST(tools::is_clear_win({timed(0.9, 0.02), timed(1, 0.02)}));
+    BOOST_TEST(!tools::is_clear_win({timed(0.99, 0.001), timed(1, 0.02)}));
+    BOOST_TEST(!tools::is_clear_win({timed(0.95, 0.5)}));
+    BOOST_TEST(!tools::is_clear_win({timed(0.5, 0.02), timed(1.04, 0.02)}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -26,52 +26,15 @@ constexpr void emit_function(text_writer& out, const function_text& function,
     out << function.definition;
 }
 
-/// Writes the kernel parameters of all nodes, or only their names. `set_operands` binds them in this order.
-constexpr void emit_parameters(text_writer& out, node_list nodes, bool with_types) {
-    bool is_first = true;
-    for (int k = 0; k < length_of(nodes); ++k) {
-        const node& n = nodes[k];
-        const auto parameter = [&](std::string_view type_pattern, std::string_view name) {
-            if (!is_first) out << ',';
-            is_first = false;
-            if (with_types) {
-                out << " \\\n    ";
-                fill_node(out, type_pattern, nodes, k);
-            }
-            out << ' ' << name << k;
-        };
-        if (n.has_buffer()) {
-            const bool is_written = n.is_target();
-            parameter(is_written ? "global vx_stored_$scalar* vx_restrict"
-                                 : "global const vx_stored_$scalar* vx_restrict",
-                      "x");
-        }
-        if (n.kind == node_kind::slice) {
-            parameter("const vx_index", "start");
-            parameter("const vx_index", "step");
-        }
-        if (n.kind == node_kind::host_value) parameter("const vx_stored_$scalar", "a");
-        if (n.opens_frame() && !n.is_staged()) parameter("const vx_index", "size");
-        if (n.kind == node_kind::gather) parameter("global uint*", "fault"), parameter("const uint", "slot");
-        if (n.kind != node_kind::stage) continue;
-        for (const stage_parameter& own : n.stage->parameters) parameter(own.type, own.name);
-    }
-}
-
 constexpr void emit_functions(text_writer& out, node_list nodes) {
     std::vector<std::string_view> defined;
     for (const node& n : nodes) {
         if (n.kind == node_kind::call) emit_function(out, *n.function, defined);
     }
-    out << "#define VX_PARAMETERS";
-    emit_parameters(out, nodes, true);
-    out << "\n#define VX_ARGUMENTS";
-    emit_parameters(out, nodes, false);
-    out << "\n\n";
     emit_frames(out, nodes);
 }
 
-/// All of a trip's packs are computed before any is stored, which lets their loads overlap.
+/// All of an iteration's packs are computed before any is stored, which lets their loads overlap.
 constexpr void emit_pack_loop(text_writer& out, node_list nodes) {
     value_emitter emit(out, nodes, lanes::pack, "            ");
     const auto consumes = [&](int k) {
@@ -79,8 +42,8 @@ constexpr void emit_pack_loop(text_writer& out, node_list nodes) {
     };
     out << R"(    const vx_index packs = n / VX_WIDTH;
     const vx_index stride = (VX_GROUP_SIZE > 1 ? groups : 1) * (VX_UNROLL * VX_GROUP_SIZE);
-    vx_index pack = group * (VX_GROUP_SIZE > 1 ? 1 : trips) * (VX_UNROLL * VX_GROUP_SIZE) + member;
-    for (uint trip = 0; trip < trips && pack < packs; ++trip, pack += stride) {
+    vx_index pack = group * (VX_GROUP_SIZE > 1 ? 1 : iterations) * (VX_UNROLL * VX_GROUP_SIZE) + member;
+    for (vx_index iteration = 0; iteration < iterations && pack < packs; ++iteration, pack += stride) {
 )";
     for (int k = 0; k < length_of(nodes); ++k) {
         if (!consumes(k)) continue;
@@ -109,7 +72,7 @@ constexpr void emit_pack_loop(text_writer& out, node_list nodes) {
     }
     reduction_emitter(out, nodes)
         .each("            merge${k}n(&value${k}n, &extra${k}n, result$k[u], $tag);\n", lanes::pack);
-    out << "        }\n    }\n";
+    out << "        }\n        if (VX_IS_ONE_ITERATION) break;\n    }\n";
 }
 
 constexpr void emit_tail_loop(text_writer& out, node_list nodes) {
@@ -134,7 +97,8 @@ constexpr void emit_kernels(text_writer& out, node_list nodes) {
     const uint member = (uint)(vx_get_global_id(0) % VX_GROUP_SIZE);
 )";
     if (!has_final_frame(nodes)) {
-        out << "kernel void vx_fixed_group evaluate(const vx_index n, const uint trips, const vx_index "
+        out << "kernel void vx_fixed_group evaluate(const vx_index n, const vx_index iterations, const "
+               "vx_index "
                "groups,\n"
                "        VX_PARAMETERS) {\n"
             << identify;
@@ -147,7 +111,7 @@ constexpr void emit_kernels(text_writer& out, node_list nodes) {
     reduction_emitter reductions(out, nodes);
     const auto begin_kernel = [&](std::string_view name) {
         out << "kernel void vx_fixed_group " << name
-            << "(const vx_index n, const uint trips, const vx_index groups,\n"
+            << "(const vx_index n, const vx_index iterations, const vx_index groups,\n"
                "        global ulong2* partials, const vx_index from, const vx_index to, global uint* "
                "arrivals,\n"
                "        VX_PARAMETERS) {\n";
@@ -170,8 +134,8 @@ constexpr void emit_kernels(text_writer& out, node_list nodes) {
     out << "}\n\n#ifndef VX_ARRIVE\n";
 
     begin_kernel("combine");
-    out << R"(    vx_index at = group * trips * VX_GROUP_SIZE + member;
-    for (uint trip = 0; trip < trips && at < n; ++trip, at += VX_GROUP_SIZE) {
+    out << R"(    vx_index at = group * iterations * VX_GROUP_SIZE + member;
+    for (vx_index iteration = 0; iteration < iterations && at < n; ++iteration, at += VX_GROUP_SIZE) {
 )";
     reductions.merge_partial();
     out << "    }\n";

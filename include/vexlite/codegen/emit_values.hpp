@@ -1,14 +1,14 @@
 #pragma once
 
 // The text that computes each node, and the functions that evaluate a frame at a position.
-// Node k is held in `tk`. Its kernel parameters are `xk`, `ak`, `startk`, `stepk` and `sizek`.
+// Node k is held in `tk`. The prelude defines VX_VALUE_k(x) as x, or as an earlier node of the same value.
 
 #include <concepts>
 #include <string_view>
 
 #include <vexlite/codegen/node.hpp>
 #include <vexlite/codegen/signs.hpp>
-#include <vexlite/codegen/stage_text.hpp>
+#include <vexlite/codegen/stage.hpp>
 #include <vexlite/codegen/text.hpp>
 #include <vexlite/codegen/types.hpp>
 
@@ -21,18 +21,15 @@ public:
         : out_(out), nodes_(nodes), width_(width), indent_(indent) {}
 
     /// Defines every value of `frame` at position `i`. Node `supplied` is taken from the variable `fused`.
-    constexpr void values(int frame, int supplied = -1) {
+    constexpr void values(int frame, int branch = 0, int supplied = -1) {
         for (int k = 0; k < length_of(nodes_); ++k) {
             const node& n = nodes_[k];
-            if (n.frame != frame || n.is_target()) continue;
+            if (n.frame != frame || n.branch != branch || n.is_target()) continue;
             if (n.kind == node_kind::call || n.kind == node_kind::gather) lane_macro(k);
-            out_ << indent_ << "const " << spelled{n.result, width_} << " t" << k << " = ";
-            if (k == supplied) {
-                out_ << "fused";
-            } else {
-                value(k);
-            }
-            out_ << ";\n";
+            out_ << indent_ << "const " << spelled{n.result, width_} << " t" << k << " = VX_VALUE_" << k
+                 << '(';
+            k == supplied ? void(out_ << "fused") : value(k);
+            out_ << ");\n";
         }
     }
 
@@ -74,7 +71,8 @@ private:
         if (n.kind == node_kind::device_scalar) {
             out_ << ", 1, 0";
         } else if (n.kind == node_kind::slice) {
-            out_ << " + (start" << k << " + i * VX_STEP_" << k << "), VX_STEP_" << k << ", VX_ALIGNED_" << k;
+            out_ << " + (VX_START_" << k << " + i * VX_STEP_" << k << "), VX_STEP_" << k << ", VX_ALIGNED_"
+                 << k;
         } else {
             out_ << " + i, 1, VX_ALIGNED_" << k;
         }
@@ -118,7 +116,7 @@ private:
         switch (n.kind) {
             case node_kind::array:
             case node_kind::slice:
-            case node_kind::transform:
+
                 access("load", k, width_);
                 out_ << ')';
                 break;
@@ -132,7 +130,9 @@ private:
                 access("load", k, lanes::one);
                 out_ << "))";
                 break;
-            case node_kind::host_value: out_ << hook("argument", n.result) << "(a" << k << ')'; break;
+            case node_kind::host_value:
+                out_ << hook("argument", n.result) << "(VX_NUMBER_" << k << ')';
+                break;
             case node_kind::position:
                 out_ << hook("to_long", type::index) << '(' << hook("positions", type::index) << "(i))";
                 break;
@@ -140,15 +140,8 @@ private:
             case node_kind::cast: use(k - 1); break;
             case node_kind::call:
             case node_kind::gather: out_ << hook("lanes", n.result) << "(LANE_" << k << width_ << ')'; break;
-            case node_kind::reverse:
-                out_ << hook("reverse", n.result) << "(frame" << k << width_
-                     << "(VX_ARGUMENTS, vx_guarded_index(size" << k << " - "
-                     << std::string_view(width_ == lanes::pack ? "VX_WIDTH" : "1") << " - i)))";
-                break;
-            case node_kind::tile:
-                out_ << std::string_view(width_ == lanes::pack ? "tile" : "frame") << k
-                     << "(VX_ARGUMENTS, i % VX_PERIOD_" << k << ')';
-                break;
+            case node_kind::declaration: out_ << 't' << k - 1; break;
+            case node_kind::name: out_ << "named_earlier"; break;
             case node_kind::reduce: out_ << "folded" << k; break;
         }
     }
@@ -200,19 +193,21 @@ private:
 };
 
 /// Writes `frameK`, or with a supplied node `fusedK`. For the main frame, `fused_store`.
-constexpr void emit_frame_function(text_writer& out, node_list nodes, int frame, lanes width, int supplied) {
+constexpr void emit_frame_function(text_writer& out, node_list nodes, int frame, int branch, lanes width,
+                                   int supplied) {
     value_emitter emit(out, nodes, width, "    ");
-    const int root = frame == main_frame ? -1 : operand_of(nodes, frame, 0);
+    const int root = frame == main_frame ? -1 : operand_of(nodes, frame, branch);
     if (frame == main_frame) {
         out << "vx_inline void fused_store";
     } else {
         out << "vx_inline " << spelled{nodes[root].used_as, width}
             << std::string_view(supplied < 0 ? " frame" : " fused") << frame;
     }
+    if (branch > 0) out << '_' << branch;
     out << width << "(VX_PARAMETERS, const vx_index i";
     if (supplied >= 0) out << ", const " << spelled{nodes[supplied].result, width} << " fused";
     out << ") {\n";
-    emit.values(frame, supplied);
+    emit.values(frame, branch, supplied);
     if (frame == main_frame) {
         emit.stores(frame);
     } else {
@@ -232,38 +227,35 @@ inline constexpr std::string_view gather_pattern =
 
 )";
 
-inline constexpr std::string_view tile_pattern =
-    R"(#define TILE_$k(lane) frame$k(VX_ARGUMENTS, (i + 0x##lane) % VX_PERIOD_$k)
-vx_inline vx_$pack tile$k(VX_PARAMETERS, const vx_index i) {
-    if (VX_ALIGNED_$k || i + VX_WIDTH <= VX_PERIOD_$k) return frame${k}n(VX_ARGUMENTS, i);
-    return vx_lanes_$pack(TILE_$k);
-}
-
-)";
-
 /// Writes the functions of every frame, inner frames first, and those that stages fuse with.
 constexpr void emit_frames(text_writer& out, node_list nodes) {
     const auto emit_fused = [&](int frame) {
-        const int transform = fusable_stage(nodes, frame);
-        if (transform < 0) return;
-        emit_frame_function(out, nodes, frame, lanes::one, transform);
-        emit_frame_function(out, nodes, frame, lanes::pack, transform);
+        const int fused = fusable_stage(nodes, frame);
+        for (const lanes width : {lanes::one, lanes::pack}) {
+            if (fused >= 0) emit_frame_function(out, nodes, frame, 0, width, fused);
+        }
     };
     for (int k = 0; k < length_of(nodes); ++k) {
         const node& n = nodes[k];
-        if (!n.opens_frame()) continue;
-        emit_frame_function(out, nodes, k, lanes::one, -1);
-        if (n.kind != node_kind::gather) emit_frame_function(out, nodes, k, lanes::pack, -1);
-        if (n.kind == node_kind::gather) fill_node(out, gather_pattern, nodes, k);
-        if (n.kind == node_kind::tile) fill_node(out, tile_pattern, nodes, k);
-        if (n.kind == node_kind::stage) {
-            out << "#if VX_INLINE_" << k << '\n';
-            n.stage->write_functions(out, nodes, k);
-            out << "#endif\n\n";
+        if (n.kind == node_kind::gather) {
+            emit_frame_function(out, nodes, k, 0, lanes::one, -1);
+            fill_node(out, gather_pattern, nodes, k);
         }
+        if (n.kind != node_kind::stage) continue;
+        for (int branch = 0; branch < n.arity; ++branch) {
+            for (const lanes width : {lanes::one, lanes::pack})
+                emit_frame_function(out, nodes, k, branch, width, -1);
+        }
+        out << "#if VX_INLINE_" << k << '\n';
+        n.stage->write_functions(out, nodes, k);
+        out << "#endif\n\n";
         emit_fused(k);
     }
     emit_fused(main_frame);
+}
+
+constexpr void emit_stage_kernels(text_writer& out, node_list nodes, int k) {
+    if (nodes[k].kind == node_kind::stage) nodes[k].stage->write_kernels(out, nodes, k);
 }
 
 }  // namespace vexlite::detail

@@ -4,7 +4,6 @@
 // made it, and so crashes its last owner once that plugin has been unloaded.
 
 #include <atomic>
-#include <concepts>
 #include <utility>
 
 #include <boost/smart_ptr/intrusive_ptr.hpp>
@@ -31,13 +30,14 @@ handle<T> make_handle(Arguments&&... arguments) {
     return new T(std::forward<Arguments>(arguments)...);
 }
 
-template <std::derived_from<counted> T>
-void intrusive_ptr_add_ref(const T* object) noexcept {
+// These have no concept, since one may not be asked of a type that is only declared.
+template <class T>
+auto intrusive_ptr_add_ref(const T* object) noexcept -> decltype(object->retain()) {
     object->retain();
 }
 
-template <std::derived_from<counted> T>
-void intrusive_ptr_release(const T* object) noexcept {
+template <class T>
+auto intrusive_ptr_release(const T* object) noexcept -> decltype(object->retain()) {
     if (object->release()) delete object;
 }
 

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <utility>
 
+#include <vexlite/codegen/digest.hpp>
 #include <vexlite/codegen/operations.hpp>
 #include <vexlite/codegen/types.hpp>
 
@@ -18,22 +18,58 @@ enum class node_kind : std::uint8_t {
     array,
     slice,
     device_scalar,
-    // Other leaves.
+    // Other leaves. A `declaration` of `let` has the value of the node before it, and so have its `name`s.
     host_value,
     position,
+    declaration,
+    name,
     // Element-wise.
     operation,
     cast,
     call,
-    // These open a frame: their first operand is evaluated at other positions than their own.
-    reverse,
-    tile,
+    // These open a frame: they evaluate operands at other positions than their own.
     gather,
-    transform,
     stage,
     // Folds the statement's elements into one value.
     reduce,
 };
+
+/// What a node adds to the parameters of every kernel. runtime/operands.hpp has the text of each.
+enum node_inputs : std::uint8_t { takes_buffer = 1, takes_stride = 2, takes_number = 4, takes_bounds = 8 };
+
+/// Where the size of a node comes from.
+enum class sized_by : std::uint8_t { memory, binding, operands, last_operand, stage };
+
+struct kind_description {
+    unsigned inputs;
+    sized_by size;
+    /// Whether it differs between positions even if its operands do not.
+    bool varies;
+    /// How many of its first operands are in frames of their own.
+    int frames;
+    /// Its cost, unless the node has a lower one.
+    cost effort;
+};
+
+inline constexpr int max_operands = 10;
+
+// clang-format off
+inline constexpr kind_description kind_table[] = {
+    /* array */         {takes_buffer,                sized_by::memory,       true,  0,            cost::linear},
+    /* slice */         {takes_buffer | takes_stride, sized_by::binding,      true,  0,            cost::linear},
+    /* device_scalar */ {takes_buffer,                sized_by::binding,      false, 0,            cost::linear},
+    /* host_value */    {takes_number,                sized_by::binding,      false, 0,            cost::linear},
+    /* position */      {0,                           sized_by::binding,      true,  0,            cost::linear},
+    /* declaration */   {0,                           sized_by::binding,      false, 0,            cost::linear},
+    /* name */          {0,                           sized_by::binding,      false, 0,            cost::linear},
+    /* operation */     {0,                           sized_by::operands,     false, 0,            cost::heavy},
+    /* cast */          {0,                           sized_by::operands,     false, 0,            cost::linear},
+    /* call */          {0,                           sized_by::operands,     false, 0,            cost::looping},
+    /* gather */        {takes_bounds,                sized_by::last_operand, true,  1,            cost::moderate},
+    /* stage */         {takes_buffer,                sized_by::stage,        true,  max_operands, cost::looping},
+    /* reduce */        {0,                           sized_by::operands,     false, 0,            cost::plain},
+};
+// clang-format on
 
 /// A floating product is `mantissa` times 2 to the `exponent`. Ranks exchange those, which cannot overflow.
 enum class reducer : std::uint8_t { sum, prod, mantissa, exponent, min, max, argmin, argmax };
@@ -62,6 +98,7 @@ struct node {
     type works_on = type::invalid;
     reducer folds = reducer::sum;
     rule typing = rule::same;
+    cost effort = cost::looping;
     /// Whether its host operands count by their values, rather than wrap around.
     bool bounds_scalars = false;
     /// Whether the sign of its result, or the operation itself, depends on VX_SIGNED_k. See signs.hpp.
@@ -70,19 +107,24 @@ struct node {
     int arity = 0;
     /// Where its subtree starts.
     int first = 0;
-    /// The node that opened its frame, or one of the two above.
+    /// The node that opened its frame, or one of the two above; and which operand of that node it is part of.
     int frame = main_frame;
+    int branch = 0;
     std::string_view name = {};
     std::string_view infix = {};
     const function_text* function = nullptr;
     const stage_text* stage = nullptr;
 
+    constexpr const kind_description& description() const { return kind_table[static_cast<int>(kind)]; }
+    constexpr bool takes(node_inputs input) const { return (description().inputs & input) != 0; }
+    constexpr cost price() const { return effort < description().effort ? effort : description().effort; }
     constexpr bool in_memory() const { return kind <= node_kind::device_scalar; }
     constexpr bool is_target() const { return in_memory() && arity == 1; }
-    /// Whether a `stage_request` evaluates it.
-    constexpr bool is_staged() const { return kind == node_kind::transform || kind == node_kind::stage; }
-    constexpr bool has_buffer() const { return in_memory() || is_staged(); }
-    constexpr bool opens_frame() const { return kind >= node_kind::reverse && kind <= node_kind::stage; }
+    constexpr bool is_vector() const { return kind <= node_kind::slice; }
+    constexpr bool opens_frame() const { return description().frames > 0; }
+    constexpr bool shares_frame(const node& other) const {
+        return frame == other.frame && branch == other.branch;
+    }
 };
 
 using node_list = std::span<const node>;
@@ -100,10 +142,10 @@ constexpr void assign_frames(std::span<node> nodes) {
     for (int k = length_of(nodes) - 1; k >= 0; --k) {
         node& user = nodes[k];
         if (user.is_target()) user.frame = user.kind == node_kind::device_scalar ? final_frame : main_frame;
-        for (int which = 0; which < user.arity; ++which) {
-            int frame = user.kind == node_kind::reduce ? main_frame : user.frame;
-            if (user.opens_frame() && which == 0) frame = k;
-            nodes[operand_of(nodes, k, which)].frame = frame;
+        for (int which = user.arity - 1, at = k - 1; which >= 0; --which, at = nodes[at].first - 1) {
+            const bool is_framed = which < user.description().frames;
+            nodes[at].frame = is_framed ? k : user.kind == node_kind::reduce ? main_frame : user.frame;
+            nodes[at].branch = is_framed ? which : user.branch;
         }
     }
 }
@@ -115,23 +157,7 @@ constexpr bool has_final_frame(node_list nodes) {
     return false;
 }
 
-constexpr int last_in_frame(node_list nodes, int frame, node_kind kind) {
-    int k = length_of(nodes) - 1;
-    while (k >= 0 && (nodes[k].kind != kind || nodes[k].frame != frame)) --k;
-    return k;
-}
-
-/// The transform or stage whose last kernel can evaluate `frame` as it stores, or -1.
-constexpr int fusable_stage(node_list nodes, int frame) {
-    if (frame == main_frame ? has_final_frame(nodes) : nodes[frame].kind != node_kind::transform) return -1;
-    const int transform = last_in_frame(nodes, frame, node_kind::transform);
-    return transform < 0 && frame == main_frame ? last_in_frame(nodes, frame, node_kind::stage) : transform;
-}
-
-/// Two hashes of a statement's text. Its address would not do: another plugin may be loaded there.
-using statement_identity = std::pair<std::uint64_t, std::uint64_t>;
-
-/// What the compiler knows of a statement.
+/// What the C++ compiler knows of a statement.
 struct statement_code {
     node_list nodes;
     std::string_view source;
@@ -140,13 +166,18 @@ struct statement_code {
     /// The kernels of stage k lie between offsets k and k + 1.
     std::string_view stage_kernels = {};
     std::span<const std::size_t> stage_offsets = {};
-    statement_identity identity = {};
+    /// Of its text. An address would not do: another plugin may be loaded there.
+    digest identity = {};
+    /// Whether the values of host integers decide how it runs. See signs.hpp.
+    bool weighs_integers = false;
 };
 
 inline statement_code identified(statement_code code) {
     const std::hash<std::string_view> hash;
-    code.identity = {text_hash(code.stage_kernels, text_hash(code.source)),
-                     3 * hash(code.source) + hash(code.stage_kernels)};
+    for (const std::string_view text : {code.source, code.stage_kernels})
+        code.identity << text_hash(text) << hash(text);
+    for (const node& n : code.nodes)
+        code.weighs_integers |= n.bounds_scalars || n.is_undecided || n.reads_signs;
     return code;
 }
 

@@ -55,7 +55,7 @@ public:
 
     constexpr text_writer& operator<<(std::string_view text) { return append(text.data(), text.size()); }
     constexpr text_writer& operator<<(char letter) { return append(&letter, 1); }
-    constexpr text_writer& operator<<(int number) { return put(number); }
+    constexpr text_writer& operator<<(int number) { return number < 0 ? put(number) : put_digits(number); }
 
     template <std::size_t N>
     constexpr text_writer& operator<<(const char (&literal)[N]) {
@@ -102,15 +102,18 @@ private:
     }
 
     constexpr text_writer& put_digits(std::uint64_t number) {
-        if (number >= 10) put_digits(number / 10);
-        return *this << static_cast<char>('0' + number % 10);
+        char digits[20];
+        int at = 20;
+        do digits[--at] = static_cast<char>('0' + number % 10);
+        while ((number /= 10) > 0);
+        return append(digits + at, 20 - at);
     }
 
     // Raw pointers, because each call costs steps out of the compiler's constant-evaluation budget.
     constexpr text_writer& append(const char* text, std::size_t length) {
         if (string_ != nullptr) string_->append(text, length);
-        if (buffer_ != nullptr) {
-            for (const char* const end = text + length; text != end;) *buffer_++ = *text++;
+        if (char* const to = buffer_ ? buffer_ + size_ : nullptr) {
+            for (std::size_t at = length; at--;) to[at] = text[at];
         }
         size_ += length;
         return *this;

@@ -2,7 +2,6 @@
 
 // The types of values on the device, and their names in kernel text.
 
-#include <array>
 #include <complex>
 #include <concepts>
 #include <cstddef>
@@ -15,7 +14,7 @@
 
 namespace vexlite::detail {
 
-/// Each signed integer is followed by its unsigned twin. `index` is u32 or u64, as a launch needs.
+/// Each signed integer is followed by the unsigned one of its size. `index` is u32 or u64, as a launch needs.
 enum class type : std::uint8_t {
     boolean,
     i8,
@@ -34,32 +33,37 @@ enum class type : std::uint8_t {
     invalid
 };
 
-inline constexpr std::array<std::string_view, 14> type_names = {
-    "bool", "char",  "uchar", "short",  "ushort", "int",     "uint",
-    "long", "ulong", "float", "double", "cfloat", "cdouble", "index"};
+struct type_description {
+    std::string_view name;
+    std::size_t bytes;
+    /// The type of its parts.
+    type real;
+};
 
-constexpr std::string_view name_of(type t) { return type_names[static_cast<std::size_t>(t)]; }
+/// In the order of `type`. A truth value is an int on the device.
+inline constexpr type_description type_table[] = {
+    {"bool", 4, type::boolean}, {"char", 1, type::i8},     {"uchar", 1, type::u8},   {"short", 2, type::i16},
+    {"ushort", 2, type::u16},   {"int", 4, type::i32},     {"uint", 4, type::u32},   {"long", 8, type::i64},
+    {"ulong", 8, type::u64},    {"float", 4, type::f32},   {"double", 8, type::f64}, {"cfloat", 8, type::f32},
+    {"cdouble", 16, type::f64}, {"index", 8, type::index}, {"", 0, type::invalid}};
+
+constexpr std::string_view name_of(type t) { return type_table[static_cast<int>(t)].name; }
+constexpr std::size_t bytes_of(type t) { return type_table[static_cast<int>(t)].bytes; }
+constexpr type real_of(type t) { return type_table[static_cast<int>(t)].real; }
 
 constexpr type type_named(std::string_view name) {
-    for (std::size_t i = 0; i < type_names.size(); ++i) {
-        if (type_names[i] == name) return static_cast<type>(i);
-    }
-    return type::invalid;
+    int at = 0;
+    while (type(at) != type::invalid && type_table[at].name != name) ++at;
+    return type(at);
 }
 
 constexpr bool is_integer(type t) { return t <= type::u64; }
 constexpr bool is_floating(type t) { return t == type::f32 || t == type::f64; }
-constexpr bool is_complex(type t) { return t == type::c32 || t == type::c64; }
-constexpr bool is_double(type t) { return t == type::f64 || t == type::c64; }
+constexpr bool is_complex(type t) { return real_of(t) != t; }
+constexpr bool is_double(type t) { return real_of(t) == type::f64; }
 constexpr bool is_signed_integer(type t) { return is_integer(t) && static_cast<int>(t) % 2 == 1; }
 
-constexpr type real_of(type t) { return t == type::c32 ? type::f32 : t == type::c64 ? type::f64 : t; }
 constexpr type complex_of(type t) { return is_double(t) ? type::c64 : type::c32; }
-
-constexpr std::size_t bytes_of(type t) {
-    constexpr std::size_t bytes[] = {4, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8, 8, 16, 8, 0};
-    return bytes[static_cast<std::size_t>(t)];
-}
 
 constexpr type integer_of(std::size_t bytes, bool is_signed) {
     const type signed_type = bytes == 1   ? type::i8

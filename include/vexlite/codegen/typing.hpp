@@ -15,8 +15,6 @@
 
 namespace vexlite::detail {
 
-inline constexpr std::size_t max_operands = 10;
-
 enum class type_error : std::uint8_t {
     none,
     foreign_operand,
@@ -175,6 +173,7 @@ constexpr typed_node type_operation(const operation& op, operand_types operands)
     n = {.result = result_type(op.typing, working),
          .works_on = working,
          .typing = op.typing,
+         .effort = op.effort,
          .bounds_scalars = op.typing >= rule::integer && op.typing <= rule::upsample,
          .name = op.name};
     if (working >= type::i32 && is_integer(working) && !n.bounds_scalars && op.typing != rule::part &&

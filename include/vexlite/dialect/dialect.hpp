@@ -69,10 +69,10 @@ inline std::string fact_macros(std::string_view definitions, const launch_shape*
 
 inline device_source complete_source(const kernel_request& request, const device_facts& device,
                                      const shim_set& shims) {
-    const device_habits habits = shims.habits(device);
+    const device_limits limits = shims.limits(device);
     const bool is_users = request.users_launch != nullptr;
     // Emulated doubles are pairs of floats between hooks, which users' code would take for numbers.
-    const bool has_doubles = device.has_fp64 && !habits.emulates_fp64;
+    const bool has_doubles = device.has_fp64 && !limits.emulates_fp64;
     const type_set usable = has_doubles ? reals : reals & ~only(type::f64);
     std::vector<hook> replacements = shims.hooks();
 
@@ -93,7 +93,7 @@ inline device_source complete_source(const kernel_request& request, const device
     device_source source = {concat(device.has_fp64 ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "",
                                    "#define VX_WIDTH ", request.layout.width, "\n", request.settings, facts,
                                    hooks.definitions(), is_users ? "#line 1\n" : "\n", text),
-                            habits.build_options, std::move(editor.notes), hooks.refusal(),
+                            limits.build_options, std::move(editor.notes), hooks.refusal(),
                             editor.refusals()};
     for (const shim_slot& slot : shims.slots()) {
         if (!slot.is_on()) continue;

@@ -12,12 +12,12 @@
 
 namespace vexlite::detail {
 
-// Once the budget is spent every loop ends after one trip, this one too. Word 1 is always 0.
+// Once the budget is spent every loop ends after one iteration, this one too. Word 1 is always 0.
 inline constexpr hook canary_hooks[] = {
     {"check_loops", untyped, R"(vx_inline void $self(volatile global uint* faults) {
-    uint trips = 0;
-    while (trips < 3 + faults[1]) ++trips;
-    if (trips < 3) faults[2] = 1;
+    uint iterations = 0;
+    while (iterations < 3 + faults[1]) ++iterations;
+    if (iterations < 3) faults[2] = 1;
 })"},
 };
 
@@ -103,37 +103,41 @@ inline constexpr shim driver_shims[] = {
      .applies = is_nvidia,
      .hooks = guarded_index_hooks},
     {.name = "loop-cap",
-     .reason = "llvmpipe silently ends a work-item's loops after 65,535 trips in all",
+     .reason = "llvmpipe silently ends a work-item's loops after 65,535 iterations in all",
      .applies = is_llvmpipe,
      .hooks = canary_hooks,
      .adjust =
-         [](device_habits& habits) {
-             habits.loop_budget = 65535;
-             habits.max_trips = 8;
+         [](device_limits& limits) {
+             limits.loop_budget = 65535;
+             limits.max_iterations = 8;
          },
      .edit = add_canaries},
     {.name = "finish-by-reading",
      .reason = "rusticl's clFinish can return before the work is done",
      .applies = is_rusticl,
-     .adjust = [](device_habits& habits) { habits.finishes_by_reading = true; }},
+     .adjust = [](device_limits& limits) { limits.finishes_by_reading = true; }},
     {.name = "no-optimiser",
      .reason = "Oclgrind misreads optimised code: switches give wrong values and rotations fail to load",
      .applies = is_oclgrind,
-     .adjust = [](device_habits& habits) { habits.build_options += " -cl-opt-disable"; }},
+     .adjust = [](device_limits& limits) { limits.build_options += " -cl-opt-disable"; }},
     {.name = "small-kernels",
      .reason = "the compiler refuses wide vectors, or takes seconds for each copy of a function such as sin",
      .applies = is_clover_on_llvmpipe,
-     .adjust = [](device_habits& habits) { habits.max_width = habits.max_unroll = 1; },
+     .adjust = [](device_limits& limits) { limits.max_width = limits.max_unroll = 1; },
      .is_conservative = true},
+    {.name = "narrow-heavy-kernels",
+     .reason = "the compiler takes seconds over a pack of sines, and runs work-items in SIMD lanes anyway",
+     .applies = is_llvmpipe,
+     .adjust = [](device_limits& limits) { limits.max_heavy_width = 1; }},
     {.name = "await-first-launch",
      .reason =
          "PoCL ends a build at the first launch, on a thread that crashes if the process exits meanwhile",
      .applies = is_pocl,
-     .adjust = [](device_habits& habits) { habits.awaits_first_launch = true; }},
+     .adjust = [](device_limits& limits) { limits.awaits_first_launch = true; }},
     {.name = "eager-allocation",
      .reason = "PoCL allocates a buffer at its first use, and aborts if the system refuses",
      .applies = is_pocl,
-     .adjust = [](device_habits& habits) { habits.allocates_eagerly = true; }},
+     .adjust = [](device_limits& limits) { limits.allocates_eagerly = true; }},
     {.name = "private-limit",
      .reason = "PoCL crashes on 8 MiB of private arrays in one group",
      .applies = is_pocl,

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace vexlite {
@@ -45,6 +46,31 @@ inline bool mentions(std::string_view text, std::string_view part) {
 }
 
 inline bool is_nvidia(const device_facts& device) { return mentions(device.platform, "NVIDIA CUDA"); }
+
+inline bool is_clover(const device_facts& device) { return mentions(device.platform, "Clover"); }
+inline bool is_rusticl(const device_facts& device) { return mentions(device.platform, "rusticl"); }
+inline bool is_llvmpipe(const device_facts& device) { return mentions(device.name, "llvmpipe"); }
+inline bool is_clover_on_llvmpipe(const device_facts& device) {
+    return is_clover(device) && is_llvmpipe(device);
+}
+inline bool is_oclgrind(const device_facts& device) { return mentions(device.platform, "Oclgrind"); }
+inline bool is_vivante(const device_facts& device) { return mentions(device.vendor, "Vivante"); }
+inline bool is_pocl(const device_facts& device) {
+    return mentions(device.platform, "Portable Computing Language");
+}
+
+/// Drivers that run kernels in a simulator or a software rasteriser, for testing rather than speed.
+inline bool is_simulated(const device_facts& device) { return is_llvmpipe(device) || is_oclgrind(device); }
+
+/// The greatest is the default device.
+inline std::pair<int, std::uint64_t> merit(const device_facts& facts) {
+    if (is_simulated(facts)) return {0, facts.has_fp64 ? 1 : 0};
+    // An integrated GPU reports the host's memory as its own, so a discrete one is told by its vendor.
+    const bool is_discrete = mentions(facts.vendor, "NVIDIA") || mentions(facts.vendor, "Advanced Micro") ||
+                             mentions(facts.vendor, "AMD");
+    if (facts.is_gpu) return {is_discrete ? 4 : 3, facts.global_memory};
+    return {facts.is_accelerator ? 2 : 1, facts.compute_units};
+}
 
 }  // namespace detail
 }  // namespace vexlite

@@ -78,9 +78,9 @@ inline void strip_hints(source_editor& source) {
 }
 
 inline constexpr hook hintless_hooks[] = {
-    {"inline", untyped, "#define $self"},      {"restrict", untyped, "#define $self"},
-    {"unroll", untyped, "#define $self"},      {"unvectorised", untyped, "#define $self"},
-    {"fixed_group", untyped, "#define $self"},
+    {"inline", untyped, "#define $self"},       {"restrict", untyped, "#define $self"},
+    {"rolled", untyped, "#define $self"},       {"unroll", untyped, "#define $self"},
+    {"unvectorised", untyped, "#define $self"}, {"fixed_group", untyped, "#define $self"},
 };
 
 inline constexpr shim language_shims[] = {
@@ -113,7 +113,7 @@ inline constexpr shim language_shims[] = {
     {.name = "no-options",
      .reason = "the driver refuses standard build options",
      .log_text = "Invalid Build Options",
-     .adjust = [](device_habits& habits) { habits.build_options.clear(); }},
+     .adjust = [](device_limits& limits) { limits.build_options.clear(); }},
 };
 
 }  // namespace vexlite::detail

@@ -35,10 +35,10 @@ inline constexpr shim numeric_shims[] = {
      .reason = "doubles run on pairs of floats, with 48 digits and a float's range",
      .hooks = emulation_hooks,
      .adjust =
-         [](device_habits& habits) {
-             habits.emulates_fp64 = true;
+         [](device_limits& limits) {
+             limits.emulates_fp64 = true;
              // Pairs keep a device busy as it is, and copies of their long code only slow the build.
-             habits.max_width = habits.max_unroll = 1;
+             limits.max_width = limits.max_unroll = 1;
          }},
 
     {.name = "clover-trigonometry",

@@ -53,7 +53,7 @@ private:
     bool try_shim(shim_slot& slot, std::vector<std::string>& tried) {
         if (slot.state != shim_state::off) return false;
         slot.state = shim_state::on;
-        const int allowed_width = shims_.habits(device_).max_width;
+        const int allowed_width = shims_.limits(device_).max_width;
         if (allowed_width < request_.layout.width) request_.layout.width = allowed_width;
         device_source changed = complete_source(request_, device_, shims_);
         if (changed.text == source_.text && changed.options == source_.options) {

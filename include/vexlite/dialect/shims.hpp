@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <vexlite/dialect/capabilities.hpp>
 #include <vexlite/dialect/cast_shims.hpp>
 #include <vexlite/dialect/driver_shims.hpp>
 #include <vexlite/dialect/language_shims.hpp>
@@ -25,7 +26,7 @@ namespace vexlite::detail {
 
 inline constexpr std::span<const shim> shim_tables[] = {
     numeric_shims,    work_item_shims, pointer_builtin_shims, cast_shims,
-    miscompile_shims, language_shims,  driver_shims};
+    miscompile_shims, language_shims,  driver_shims,          capabilities};
 
 /// Adds the hooks that any shim may call, whichever others are on.
 inline void add_helper_hooks(std::vector<hook>& list) {
@@ -70,7 +71,10 @@ struct shim_slot {
     const custom_shim* custom = nullptr;
     shim_state state = shim_state::off;
 
-    bool is_on() const { return state == shim_state::on; }
+    /// False for a capability of another vendor's.
+    bool is_available = true;
+
+    bool is_on() const { return state == shim_state::on && is_available; }
     std::string name() const { return concat(entry.name, builtin); }
     std::string reason() const { return concat(entry.reason, builtin); }
 };
@@ -94,7 +98,9 @@ public:
             for (const shim& entry : table) {
                 if (entry.name == emulation_shim) continue;
                 const bool applies = entry.applies != nullptr && entry.applies(device);
-                slots_.push_back({.entry = entry, .state = applies ? shim_state::on : shim_state::off});
+                slots_.push_back({.entry = entry,
+                                  .state = applies ? shim_state::on : shim_state::off,
+                                  .is_available = applies || !entry.is_capability});
             }
         }
     }
@@ -140,28 +146,30 @@ public:
         return fresh;
     }
 
-    std::vector<shim_info> active() const {
+    /// The shims that are on, or the capabilities.
+    std::vector<shim_info> active(bool of_capabilities = false) const {
         std::vector<shim_info> list;
         for (const shim_slot& slot : slots_) {
-            if (slot.is_on()) list.push_back({slot.name(), slot.reason()});
+            if (slot.is_on() && slot.entry.is_capability == of_capabilities)
+                list.push_back({slot.name(), slot.reason()});
         }
         return list;
     }
 
-    device_habits habits(const device_facts& device) const {
-        device_habits habits;
+    device_limits limits(const device_facts& device) const {
+        device_limits limits;
         // PoCL's compiler prints its count of warnings on the program's standard error.
-        habits.build_options = "-w";
+        limits.build_options = "-w";
         // Otherwise 6.0f / 3.0f need not be 2.
-        if (device.rounds_divide_and_sqrt) habits.build_options += " -cl-fp32-correctly-rounded-divide-sqrt";
+        if (device.rounds_divide_and_sqrt) limits.build_options += " -cl-fp32-correctly-rounded-divide-sqrt";
         for (const shim_slot& slot : slots_) {
-            if (slot.is_on() && slot.entry.adjust != nullptr) slot.entry.adjust(habits);
+            if (slot.is_on() && slot.entry.adjust != nullptr) slot.entry.adjust(limits);
         }
         for (const shim_slot& slot : slots_) {
             if (slot.is_on() && slot.custom != nullptr && !slot.custom->build_options.empty())
-                habits.build_options += concat(" ", slot.custom->build_options);
+                limits.build_options += concat(" ", slot.custom->build_options);
         }
-        return habits;
+        return limits;
     }
 
     /// The hooks of the active shims.

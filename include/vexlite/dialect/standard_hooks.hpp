@@ -15,7 +15,8 @@ inline constexpr hook language_hooks[] = {
      "#else\n#define $self\n#endif"},
     {"restrict", untyped, "#define $self restrict"},
     {"unroll", untyped, "#define $self _Pragma(\"unroll\")"},
-    // For a loop that seldom does its work: with AVX-512, PoCL would do it on every trip, under masks.
+    {"rolled", untyped, "#define $self _Pragma(\"unroll 1\")"},
+    // For a loop that seldom does its work: with AVX-512, PoCL would do it on every iteration, under masks.
     {"unvectorised", untyped, R"hook(#if defined(__x86_64__) && __clang_major__ >= 7
 #define $self _Pragma("clang loop vectorize(disable)")
 #else
@@ -28,6 +29,7 @@ inline constexpr hook language_hooks[] = {
 inline constexpr hook memory_hooks[] = {
     {"", all_types, "typedef $native $self;"},
     {"stored", all_types, "typedef $native $self;"},
+    {"let", all_types, "#define $self(value, declaration, body) (body)"},
     {"decode", all_types, "#define $self(x) (x)"},
     {"encode", all_types, "#define $self(x) (x)"},
     {"argument", all_types, "#define $self(x) vx_spread_$type(vx_decode_$scalar(x))"},

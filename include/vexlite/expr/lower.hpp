@@ -1,6 +1,6 @@
 #pragma once
 
-// From Proto trees to a statement: nodes and text at compile time, arguments at run time.
+// From Proto trees to a statement: nodes and text at compile time, bindings at run time.
 
 #include <array>
 #include <cstddef>
@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-#include <vexlite/codegen/argument.hpp>
+#include <vexlite/codegen/binding.hpp>
 #include <vexlite/codegen/emit_statement.hpp>
 #include <vexlite/codegen/node.hpp>
 #include <vexlite/expr/expression.hpp>
@@ -41,9 +41,9 @@ inline constexpr std::array<node, E::node_count> nodes_of = [] {
     return nodes;
 }();
 
-/// Binds the nodes of `e`, in the order of `lower`, and returns the argument after its last.
+/// Binds the nodes of `e`, in the order of `lower`, and returns the binding after its last.
 template <class E, long... N>
-argument* bind(const E& e, argument* next, std::integer_sequence<long, N...> /*operands*/) {
+binding* bind(const E& e, binding* next, std::integer_sequence<long, N...> /*operands*/) {
     ((next = detail::bind(proto::child_c<N>(e), next, operand_indices<child_of<E, N>>{})), ...);
     if constexpr (is_terminal<E>) {
         proto::value(e).bind(*next);
@@ -81,9 +81,7 @@ constexpr bool reductions_feed_scalars(node_list nodes) {
 
 constexpr bool scalars_get_single_values(node_list nodes) {
     for (const node& n : nodes) {
-        const bool varies = n.kind == node_kind::array || n.kind == node_kind::slice ||
-                            n.kind == node_kind::position || n.opens_frame();
-        if (varies && n.frame == final_frame) return false;
+        if (n.description().varies && n.frame == final_frame) return false;
     }
     return true;
 }

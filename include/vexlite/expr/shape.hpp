@@ -13,7 +13,7 @@
 #include <string_view>
 #include <vector>
 
-#include <vexlite/codegen/argument.hpp>
+#include <vexlite/codegen/layout.hpp>
 #include <vexlite/codegen/text.hpp>
 #include <vexlite/errors.hpp>
 
@@ -48,8 +48,6 @@ struct axis_options {
 
 namespace detail {
 
-using extents = std::vector<std::uint64_t>;
-
 inline std::string describe(const extents& values) {
     std::string text = "{";
     for (const std::uint64_t value : values) text += concat(text.size() > 1 ? ", " : "", value);
@@ -58,13 +56,6 @@ inline std::string describe(const extents& values) {
 
 inline std::uint64_t product_of(const extents& values) {
     return std::accumulate(values.begin(), values.end(), std::uint64_t{1}, std::multiplies<>());
-}
-
-inline extents row_major_strides(const extents& shape) {
-    extents strides(shape.size(), 1);
-    for (std::size_t axis = shape.size() - 1; axis > 0; --axis)
-        strides[axis - 1] = strides[axis] * shape[axis];
-    return strides;
 }
 
 /// `owner` is what messages call the operation.
@@ -100,12 +91,6 @@ inline std::vector<std::size_t> resolve_axes(const std::vector<std::ptrdiff_t>& 
     return axes;
 }
 
-/// Neighbouring axes that step through an array as one.
-struct axis_run {
-    std::uint64_t length;
-    std::uint64_t step;
-};
-
 /// Checked `axis_options`.
 struct chosen_axes {
     chosen_axes(const axis_options& options, std::string_view owner)
@@ -122,6 +107,16 @@ struct chosen_axes {
         std::uint64_t count = 1;
         for (const std::size_t axis : axes) count *= shape[axis];
         return count;
+    }
+
+    /// The axes that were not chosen, in their order.
+    chosen_axes others() const {
+        chosen_axes rest = *this;
+        rest.axes.clear();
+        for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+            if (!has(axis)) rest.axes.push_back(axis);
+        }
+        return rest;
     }
 
     bool operator==(const chosen_axes&) const = default;

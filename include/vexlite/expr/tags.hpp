@@ -6,6 +6,7 @@
 
 #include <boost/proto/tags.hpp>
 
+#include <vexlite/codegen/stage.hpp>
 #include <vexlite/codegen/text.hpp>
 #include <vexlite/codegen/typing.hpp>
 
@@ -29,15 +30,23 @@ struct reduce_tag {
     }
 };
 
-template <node_kind Kind>
-struct view_tag {
+struct gather_tag {
     static constexpr typed_node typed(operand_types operands) {
-        if (Kind == node_kind::gather && !is_integer(operands[1].value)) {
-            return {.value = {}, .error = type_error::needs_integers};
-        }
+        if (!is_integer(operands[1].value)) return {.value = {}, .error = type_error::needs_integers};
         // Negative indices become huge, so one comparison checks both ends.
-        return {.value = {.kind = Kind, .result = operands[0].value},
+        return {.value = {.kind = node_kind::gather, .result = operands[0].value},
                 .operands = {operands[0].value, type::u64}};
+    }
+};
+
+/// For a stage whose result and operands have the common type of its operands.
+template <const stage_text& Text, cost Effort = cost::looping>
+struct stage_tag {
+    static constexpr typed_node typed(operand_types operands) {
+        typed_node typed = {
+            {.kind = node_kind::stage, .result = common_type(operands), .effort = Effort, .stage = &Text}};
+        typed.operands.fill(typed.value.result);
+        return typed;
     }
 };
 

@@ -2,13 +2,10 @@
 
 // The values at the leaves of an expression. Each shares or copies what it refers to, so none dangles.
 
-#include <complex>
-#include <concepts>
 #include <cstdint>
-#include <memory>
 #include <type_traits>
 
-#include <vexlite/codegen/argument.hpp>
+#include <vexlite/codegen/binding.hpp>
 #include <vexlite/codegen/node.hpp>
 #include <vexlite/codegen/types.hpp>
 
@@ -19,7 +16,7 @@ struct memory_terminal {
     static constexpr node leaf = {.kind = Kind, .result = T};
     handle<storage> memory;
 
-    void bind(argument& to) const { to.memory = memory.get(); }
+    void bind(binding& to) const { to.memory = memory.get(); }
 };
 
 template <type T>
@@ -32,15 +29,11 @@ template <type T>
 struct slice_terminal {
     static constexpr node leaf = {.kind = node_kind::slice, .result = T};
     handle<storage> memory;
-    std::uint64_t start = 0;
-    std::uint64_t step = 1;
-    std::uint64_t size = 0;
+    line elements;
 
-    void bind(argument& to) const {
+    void bind(binding& to) const {
         to.memory = memory.get();
-        to.start = start;
-        to.step = step;
-        to.size = size;
+        to.elements = elements;
     }
 };
 
@@ -48,26 +41,22 @@ template <type T>
 struct host_terminal {
     static constexpr node leaf = {.kind = node_kind::host_value, .result = T};
     host_type<T> value;
+    std::uint64_t token = new_token();
 
-    void bind(argument& to) const {
-        if constexpr (is_integer(T)) {
-            to.integer = static_cast<std::uint64_t>(value);  // NOLINT(bugprone-signed-char-misuse): a number
-            to.holds = is_signed_integer(T) ? argument::held::as_signed : argument::held::as_unsigned;
-        } else {
-            to.number = value;
-            to.holds = argument::held::as_number;
-        }
+    void bind(binding& to) const {
+        to.number = host_number::of(value);
+        to.token = token;
     }
 };
 
 struct position_terminal {
     static constexpr node leaf = {.kind = node_kind::position, .result = type::i64};
     std::uint64_t size = unsized;
-    handle<context_state> home = {};
+    handle<context_state> context = {};
 
-    void bind(argument& to) const {
-        to.size = size;
-        to.home = home.get();
+    void bind(binding& to) const {
+        to.elements = size;
+        to.context = context.get();
     }
 };
 
@@ -75,38 +64,15 @@ struct position_terminal {
 struct foreign_terminal {
     static constexpr node leaf = {.kind = node_kind::host_value};
 
-    void bind(argument& /*to*/) const {}
+    void bind(binding& /*to*/) const {}
 };
-
-/// A last child that is no operand but a run-time setting of its parent.
-struct repeat_setting {
-    std::uint64_t times;
-
-    void bind(argument& to) const { to.integer = times; }
-};
-
-struct stage_setting {
-    std::shared_ptr<const stage_request> request;
-    /// For a stage that owns device memory: its context, which the request keeps alive.
-    context_state* home = nullptr;
-
-    void bind(argument& to) const {
-        to.request = request.get();
-        to.home = home;
-    }
-};
-
-/// Naming the operand's type puts off compiling the request until a program uses it.
-template <class Request, class Operand, class... Arguments>
-stage_setting stage_setting_for(const Arguments&... arguments) {
-    return {std::make_shared<const Request>(arguments...)};
-}
 
 template <class T>
-concept terminal_value = requires(const T& value, argument& to) {
+concept terminal_value = requires(const T& value, binding& to) {
     value.bind(to);
 };
 
+/// A last child that is no operand but a run-time setting of its parent.
 template <class T>
 concept setting = terminal_value<T> && !requires {
     T::leaf;

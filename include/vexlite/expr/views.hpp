@@ -33,24 +33,10 @@ inline index_expression element_index(std::size_t size) {
         detail::position_terminal{detail::checked_count(size, "the size of element_index")});
 }
 
-template <device_value E>
-detail::node_expression<detail::view_tag<detail::node_kind::reverse>, E> reverse(const E& e) {
-    return detail::make_node<detail::view_tag<detail::node_kind::reverse>>(e);
-}
-
-/// `e`, repeated `times` times.
-template <device_value E>
-detail::node_expression<detail::view_tag<detail::node_kind::tile>, E, detail::repeat_setting> tile(
-    const E& e, std::size_t times) {
-    return detail::make_node<detail::view_tag<detail::node_kind::tile>>(
-        e, detail::repeat_setting{detail::checked_count(times, "the count of a tile")});
-}
-
 /// Element i is `e[indices[i]]`. An index out of range gives 0, and an error at the next synchronisation.
 template <device_value E, device_value Indices>
-detail::node_expression<detail::view_tag<detail::node_kind::gather>, E, Indices> gather(
-    const E& e, const Indices& indices) {
-    return detail::make_node<detail::view_tag<detail::node_kind::gather>>(e, indices);
+detail::node_expression<detail::gather_tag, E, Indices> gather(const E& e, const Indices& indices) {
+    return detail::make_node<detail::gather_tag>(e, indices);
 }
 
 }  // namespace vexlite

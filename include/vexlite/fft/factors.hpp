@@ -8,7 +8,7 @@
 #include <limits>
 #include <vector>
 
-#include <vexlite/codegen/butterfly.hpp>
+#include <vexlite/fft/butterfly.hpp>
 #include <vexlite/fft/geometry.hpp>
 
 namespace vexlite::detail {

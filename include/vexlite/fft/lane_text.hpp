@@ -41,7 +41,7 @@ public:
           stores_(access_to(pass_.out)) {
         const bool is_across = loads_.direction == pack_direction::across_lines ||
                                stores_.direction == pack_direction::across_lines;
-        run_ = is_across ? pass_.dimensions[0].size : pass_.line_count();
+        run_ = is_across ? pass_.dimensions[0].extent : pass_.line_count();
         // Short lines are bundled so that starting a work-item does not dominate.
         const std::uint64_t for_runs =
             is_across ? std::min(budget.strided_packs * pass_.work_length, budget.strided_values) : 0;

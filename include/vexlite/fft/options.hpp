@@ -19,6 +19,8 @@ struct fft_options {
     /// In elements, one for each axis of the shape.
     integer_list<std::size_t> input_strides = {};
     integer_list<std::size_t> output_strides = {};
+
+    bool operator==(const fft_options&) const = default;
 };
 
 }  // namespace vexlite

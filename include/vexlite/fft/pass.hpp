@@ -53,7 +53,7 @@ struct port {
 
 /// One coordinate of the lines of a pass.
 struct line_dimension {
-    std::uint64_t size = 1;
+    std::uint64_t extent = 1;
     /// Steps of the line's offset; for a digit of the pass's own axis, of the position.
     std::uint64_t in_step = 0;
     std::uint64_t out_step = 0;
@@ -90,7 +90,7 @@ struct fft_pass {
 
     std::uint64_t line_count() const {
         std::uint64_t count = 1;
-        for (const line_dimension& each : dimensions) count *= each.size;
+        for (const line_dimension& each : dimensions) count *= each.extent;
         return count;
     }
 
@@ -121,9 +121,6 @@ struct pass_chain {
     std::vector<fft_pass> passes;
     /// The complex elements of each buffer. Each pass reads the latest and writes it or the next.
     extents buffer_sizes;
-
-    /// Whether the last buffer can be the transform's own output.
-    bool can_work_in_output() const { return !buffer_sizes.empty() && passes.back().keeps_positions(); }
 };
 
 }  // namespace vexlite::detail

@@ -1,34 +1,32 @@
 #pragma once
 
-// Fitting passes to a device, and building their kernels.
+// Fitting passes to a device.
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <string>
+#include <optional>
 #include <utility>
 
 #include <vexlite/fft/group_text.hpp>
 #include <vexlite/fft/lane_text.hpp>
-#include <vexlite/fft/plan_cache.hpp>
 #include <vexlite/fft/planner.hpp>
-#include <vexlite/runtime/operands.hpp>
+#include <vexlite/runtime/context_state.hpp>
 
 namespace vexlite::detail {
 
-/// Alignment is traced for the widest pack, so that one pattern of operands holds for every pass.
 inline constexpr int widest_fft_pack = 8;
 
-inline std::size_t fft_group_limit(const context_state& home) {
-    const device_facts& device = home.device.facts();
-    return std::min({home.tuned.fft.max_group_size, device.max_group_size, device.max_item_sizes[0]});
+inline std::size_t fft_group_limit(const context_state& context) {
+    const device_facts& device = context.device.facts();
+    return std::min({context.tuned.fft.max_group_size, device.max_group_size, device.max_item_sizes[0]});
 }
 
 /// Drivers keep a little local memory for themselves.
-inline std::uint64_t usable_local_memory(const context_state& home) {
+inline std::uint64_t usable_local_memory(const context_state& context) {
     constexpr std::uint64_t reserved = 256;
-    const std::uint64_t reported = std::min(home.device.facts().local_memory, home.tuned.fft.max_local_bytes);
+    const std::uint64_t reported =
+        std::min(context.device.facts().local_memory, context.tuned.fft.max_local_bytes);
     return reported - std::min(reported, reserved);
 }
 
@@ -37,28 +35,28 @@ inline std::uint64_t scaled_points(std::uint64_t points, type element) {
     return points * 8 / bytes_of(element);
 }
 
-inline fft_limits limits_of(const context_state& home, type element) {
-    const fft_tuning& tuned = home.tuned.fft;
-    // A line in a work-item's loops takes up to some 16 trips a value.
-    std::uint64_t most = home.compiler.habits().loop_budget / 16;
-    if (home.tuned.is_gpu_shaped) {
+inline fft_limits limits_of(const context_state& context, type element) {
+    const fft_tuning& tuned = context.tuned.fft;
+    // A line in a work-item's loops takes up to some 16 iterations a value.
+    std::uint64_t most = context.compiler.limits().loop_budget / 16;
+    if (context.tuned.is_gpu_shaped) {
         constexpr std::uint64_t item_points = 32;
-        most = std::min<std::uint64_t>(usable_local_memory(home) / bytes_of(real_of(element)) * 15 / 16,
-                                       fft_group_limit(home) * item_points);
+        most = std::min<std::uint64_t>(usable_local_memory(context) / bytes_of(real_of(element)) * 15 / 16,
+                                       fft_group_limit(context) * item_points);
     }
     // A pack of doubles on a CPU has half the lanes, so the same lengths fit.
-    const type sized_as = home.tuned.is_gpu_shaped ? element : type::c32;
+    const type sized_as = context.tuned.is_gpu_shaped ? element : type::c32;
     const std::uint64_t contiguous = std::min(most, scaled_points(tuned.max_contiguous, sized_as));
-    const std::uint64_t strided = std::min(most / (home.tuned.is_gpu_shaped ? 4 : 1), tuned.max_strided);
+    const std::uint64_t strided = std::min(most / (context.tuned.is_gpu_shaped ? 4 : 1), tuned.max_strided);
     return {std::max<std::uint64_t>(contiguous, max_radix),
             std::max<std::uint64_t>(std::min(strided, contiguous), max_radix)};
 }
 
-inline pass_program write_pass(const context_state& home, pass_text text, std::size_t group_limit) {
-    const fft_tuning& tuned = home.tuned.fft;
+inline pass_program write_pass(const context_state& context, pass_text text, std::size_t group_limit) {
+    const fft_tuning& tuned = context.tuned.fft;
     const type element = text.binding.element;
-    const int max_width = home.compiler.habits().max_width;
-    if (!home.tuned.is_gpu_shaped) {
+    const int max_width = context.compiler.limits().max_width;
+    if (!context.tuned.is_gpu_shaped) {
         constexpr std::uint64_t cache_line = 64;
         const int width = std::min(max_width, static_cast<int>(scaled_points(widest_fft_pack, element)));
         return lane_emitter(std::move(text), {width, tuned.radix, tuned.run_bytes / cache_line,
@@ -70,7 +68,7 @@ inline pass_program write_pass(const context_state& home, pass_text text, std::s
     const int share =
         text.pass.in.form == port_form::tangled && text.pass.work_length <= 8 * group_limit ? 2 : 1;
     const group_budget budget = {group_limit,
-                                 usable_local_memory(home),
+                                 usable_local_memory(context),
                                  bytes_of(element),
                                  scaled_points(tuned.contiguous_points, element),
                                  scaled_points(tuned.strided_points, element),
@@ -81,36 +79,6 @@ inline pass_program write_pass(const context_state& home, pass_text text, std::s
     if (schedule) return group_emitter(std::move(text), *schedule, max_width).write();
     // Groups this small cannot hold a line in registers, and need no barrier if each item works alone.
     return lane_emitter(std::move(text), {1, 8, 1, 1, 1}).write();
-}
-
-inline built_pass build_pass(bound_statement& statement, const fft_pass& pass, const pass_binding& binding,
-                             const butterfly_texts& butterflies, bool long_indices, std::size_t group_limit,
-                             pass_buffers& buffers) {
-    context_state& home = statement.home;
-    check_buildable(statement);
-    const bool has_tables = buffers.group_limit == group_limit;
-    const pass_program program =
-        write_pass(home, {pass, binding, butterflies, pass_tables(binding.element, has_tables)}, group_limit);
-    const bool inputs_aligned =
-        program.loads_aligned && (!pass.has_expression_between || program.stores_aligned);
-    trace_alignment(statement, widest_fft_pack, program.stores_aligned, inputs_aligned);
-    const std::string text = concat(statement.code.functions, program.text);
-    const built_program built = home.compiler.build(
-        {text,
-         {program.width, long_indices},
-         concat("#define VX_GROUP_SIZE ", program.group_size, "\n", operand_settings(statement, true))});
-
-    const pass_tables& tables = program.tables;
-    const auto upload = [&](const void* data, std::size_t count, std::size_t bytes) {
-        return count == 0 ? home.commands.unused_buffer() : home.memory.allocate(count, bytes, data);
-    };
-    if (!has_tables) {
-        buffers = {group_limit, upload(tables.data(), tables.size(), bytes_of(binding.element)),
-                   upload(tables.indices().data(), tables.indices().size(), sizeof(std::uint32_t)),
-                   tables.size() * bytes_of(binding.element)};
-    }
-    return {built_kernel(built, "transform", home.device.handle().id()), buffers, program.group_size,
-            program.groups};
 }
 
 }  // namespace vexlite::detail

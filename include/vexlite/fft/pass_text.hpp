@@ -12,8 +12,8 @@
 #include <utility>
 #include <vector>
 
-#include <vexlite/codegen/butterfly.hpp>
 #include <vexlite/codegen/text.hpp>
+#include <vexlite/fft/butterfly.hpp>
 #include <vexlite/fft/pass.hpp>
 #include <vexlite/fft/tables.hpp>
 
@@ -38,9 +38,6 @@ struct pass_binding {
     /// The pointers through which the pass reads and writes buffers.
     std::string source = "source";
     std::string sink = "sink";
-    /// Text that asks early for position `i` of the input's arrays, and of those around the last store.
-    std::string input_fetches = {};
-    std::string target_fetches = {};
 };
 
 struct pass_text {

@@ -39,23 +39,18 @@ struct fft_limits {
 /// continue each other.
 inline void order_dimensions(fft_pass& pass) {
     auto& dimensions = pass.dimensions;
-    std::erase_if(dimensions, [](const line_dimension& each) { return each.size == 1; });
+    std::erase_if(dimensions, [](const line_dimension& each) { return each.extent == 1; });
     const auto sort_by = [&](const port& end) {
         sort_axes(dimensions, [&](const line_dimension& each) { return pass.stride_of(each, end); });
     };
     sort_by(pass.in);
     if (!pass.is_strided(pass.in)) sort_by(pass.out);
-    for (std::size_t d = dimensions.size(); d-- > 1;) {
-        line_dimension& inner = dimensions[d - 1];
-        const line_dimension& outer = dimensions[d];
-        if (inner.is_on_axis == outer.is_on_axis && outer.in_step == inner.in_step * inner.size &&
-            outer.out_step == inner.out_step * inner.size &&
-            outer.next_weight == inner.next_weight * inner.size &&
-            outer.done_weight == inner.done_weight * inner.size) {
-            inner.size *= outer.size;
-            dimensions.erase(dimensions.begin() + static_cast<std::ptrdiff_t>(d));
-        }
-    }
+    merge_axes(dimensions, [](const line_dimension& inner, const line_dimension& outer) {
+        return inner.is_on_axis == outer.is_on_axis && outer.in_step == inner.in_step * inner.extent &&
+               outer.out_step == inner.out_step * inner.extent &&
+               outer.next_weight == inner.next_weight * inner.extent &&
+               outer.done_weight == inner.done_weight * inner.extent;
+    });
 }
 
 class fft_planner {
@@ -64,8 +59,8 @@ public:
         : geometry_(geometry), limits_(limits) {}
 
     pass_chain plan() && {
-        const tensor input = {{}, geometry_.input_strides};
-        const tensor output = {{.scale = geometry_.scale()}, geometry_.output_strides};
+        const tensor input = {{}, strides_of(geometry_.input)};
+        const tensor output = {{.scale = geometry_.scale()}, strides_of(geometry_.output)};
         std::vector<std::size_t> axes = geometry_.axes;
         if (geometry_.is_real()) axes.pop_back();
         const extents shape = geometry_.complex_shape();
@@ -289,9 +284,9 @@ inline pass_chain plan_passes(const fft_geometry& geometry, const fft_limits& li
 /// and fit on chip.
 inline std::optional<pass_chain> plan_both(const fft_geometry& first, const fft_geometry& second,
                                            const fft_limits& limits) {
-    const extents dense = row_major_strides(first.shape);
+    const layout dense = row_major(first.shape);
     if (first.is_real() || second.is_real() || first.shape != second.shape || first.axes != second.axes ||
-        first.output_strides != dense || second.input_strides != dense || second.output_strides != dense) {
+        first.output != dense || second.input != dense || second.output != dense) {
         return std::nullopt;
     }
     pass_chain chain = plan_passes(first, limits);

@@ -24,7 +24,7 @@ inline pack_direction direction_of(const fft_pass& pass, const port& end, int wi
     const bool follows_axis = end.form > port_form::half || end.chirp == port_chirp::filter;
     if (!pass.dimensions.empty()) {
         const line_dimension& fastest = pass.dimensions[0];
-        if (pass.stride_of(fastest, end) == 1 && fastest.size >= lanes &&
+        if (pass.stride_of(fastest, end) == 1 && fastest.extent >= lanes &&
             (fastest.is_on_axis || !follows_axis)) {
             return pack_direction::across_lines;
         }
@@ -90,10 +90,10 @@ private:
             std::uint64_t below = 1;
             for (const line_dimension& each : pass_.dimensions) {
                 const std::string wrap =
-                    &each == &pass_.dimensions.back() ? "" : concat(" % ", each.size, "u");
+                    &each == &pass_.dimensions.back() ? "" : concat(" % ", each.extent, "u");
                 if (weight_of(each) != 0)
                     sum += concat(" + line / ", below, "u", wrap, " * ", weight_of(each), "u");
-                below *= each.size;
+                below *= each.extent;
             }
             add("vx_inline vx_index $name(const vx_index line) { return $sum; }\n",
                 {{"name", name}, {"sum", sum}});
@@ -161,11 +161,11 @@ private:
         };
         if (loads_.fetches_early) {
             add_early_fetch("void before_load", "in", pass_.in,
-                            pass_.in.buffer == outside ? binding.input_fetches : of_buffer(binding.source));
+                            pass_.in.buffer == outside ? " VX_FETCH_INPUT(i)" : of_buffer(binding.source));
         }
         if (stores_.fetches_early) {
             add_early_fetch("void before_store", "out", pass_.out,
-                            writes_targets() ? binding.target_fetches : of_buffer(binding.sink));
+                            writes_targets() ? " VX_FETCH_TARGETS(i)" : of_buffer(binding.sink));
         }
     }
 

@@ -1,183 +1,200 @@
 #pragma once
-
-// Running the passes of one transform: where its buffers lie, and which builds it needs.
+// Running the passes of one transform: where its buffers lie, and which programs it needs.
 
 #include <algorithm>
+#include <any>
+#include <complex>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
-#include <vexlite/fft/geometry.hpp>
 #include <vexlite/fft/pass_builder.hpp>
-#include <vexlite/fft/plan_cache.hpp>
-#include <vexlite/runtime/aliasing.hpp>
-#include <vexlite/runtime/launch.hpp>
+#include <vexlite/runtime/launcher.hpp>
 
 namespace vexlite::detail {
 
-/// One transform of a statement, or two that share a pass.
-struct transform_job {
-    int node;
-    /// The transform whose input it reads: `node` itself, or the one before it in a shared pass.
-    int first_node;
-    cached_plan* plan;
+/// What running a pass needs to know of it. Planning is slow, so the cache keeps these.
+struct pass_outline {
+    int source, sink;
+    std::uint64_t sink_size;
+    bool keeps_positions;
 };
+
+/// One transform of a statement, or two that share a pass.
+struct transform_plan {
+    /// Of all that the passes depend on.
+    digest key;
+    std::vector<pass_outline> passes;
+    /// The transform whose input it reads: its own node, or the one before it in a shared pass.
+    int first_node;
+    bool has_gaps = false;
+};
+
+inline fft_geometry geometry_of(const bound_statement& statement, int k) {
+    const fft_call& call = static_cast<const stage_with<fft_call>&>(*statement.bindings[k].request).options;
+    return make_geometry(call.kind, call.options, statement.operand_size(k));
+}
+
+/// Has no passes if `first_node` is another transform, with which no pass can be shared.
+inline pass_chain chain_of(const bound_statement& statement, int k, int first_node) {
+    const fft_limits limits = limits_of(statement.context, statement.nodes[k].works_on);
+    if (first_node == k) return plan_passes(geometry_of(statement, k), limits);
+    return plan_both(geometry_of(statement, first_node), geometry_of(statement, k), limits)
+        .value_or(pass_chain{});
+}
 
 class transform_runner {
 public:
-    transform_runner(bound_statement& statement, const transform_job& job, const butterfly_texts& butterflies)
-        : statement_(statement),
-          home_(statement.home),
-          job_(job),
-          chain_(job.plan->chain),
+    transform_runner(launcher& kernels, const butterfly_texts& butterflies)
+        : kernels_(kernels),
+          statement_(kernels.statement),
+          context_(kernels.context),
+          plan_(std::any_cast<const transform_plan&>(statement_.plans[kernels.k].notes)),
           butterflies_(butterflies),
-          element_(statement.nodes[job.node].works_on) {}
+          element_(kernels.own().works_on),
+          works_in_output_(plan_.passes.size() > 1 && plan_.passes.back().keeps_positions) {}
 
-    void run_into_scratch() {
-        argument& own = statement_.arguments[job_.node];
-        storage& result = statement_.borrow(statement_.nodes[job_.node].result, own.size);
-        if (own.size > 0) {
-            if (job_.plan->has_gaps) fill_with_zeros(result);
-            output_ = &result.buffer;
-            run_passes(chain_.can_work_in_output());
-        }
-        own.memory = &result;
-    }
+    void run() {
+        if (plan_.has_gaps && kernels_.stores_targets) kernels_.store_in_scratch();
+        if (kernels_.stores_targets) protect_input();
+        const storage* output =
+            statement_.plans[kernels_.stores_targets ? statement_.length() - 1 : kernels_.k].memory;
+        constexpr std::complex<double> zero = 0;
+        if (plan_.has_gaps) fill_locked(context_, *output, 0, &zero);
+        const std::vector<const numbered_buffer*> buffers = place_buffers(output->buffer);
 
-    void run_into_targets() {
-        if (statement_.size == 0) return;
-        stores_targets_ = true;
-        const int last = length_of(statement_.nodes) - 1;
-        const node& target = statement_.nodes[last];
-        bool works_in_target = chain_.can_work_in_output() && target.first == 0 &&
-                               target.kind == node_kind::array && target.result == element_ &&
-                               statement_.arguments[last].memory->is_aligned &&
-                               statement_.arguments[last].memory->allows(access::kernel_read);
-        for (int k = 0; k < last; ++k) {
-            if (!is_vector_operand(statement_.nodes[k]) || !meets_target(statement_, k, false)) continue;
-            const int reader = stage_around(statement_, k);
-            if (reader < 0) works_in_target = false;
-            if ((reader != job_.node && reader != job_.first_node) || is_read_in_place(k)) continue;
-            works_in_target = false;
-            // With more passes, the first has read everything before the last writes.
-            if (chain_.passes.size() == 1) snapshot(statement_, k);
+        // All are built before any runs, so that a refused build leaves the targets untouched.
+        for (std::size_t p = 1; p < plan_.passes.size(); ++p)
+            kernels_.fit([&] { prepare(p); }, digest(plan_.key) << p);
+        for (std::size_t p = 0; p < plan_.passes.size(); ++p) {
+            const pass_outline& pass = plan_.passes[p];
+            const numbered_buffer* sink = pass.sink != outside      ? buffers[pass.sink]
+                                          : kernels_.stores_targets ? nullptr
+                                                                    : &output->buffer;
+            kernels_.fit(
+                [&] {
+                    const auto [tables, items] = prepare(p);
+                    kernels_.launch("transform", items,
+                                    {tables[0], tables[1],
+                                     pass.source == outside ? nullptr : buffers[pass.source], sink});
+                },
+                digest(plan_.key) << p);
         }
-        if (works_in_target) output_ = &statement_.arguments[last].memory->buffer;
-        run_passes(works_in_target);
     }
 
 private:
-    bool is_read_in_place(int k) const {
-        const int frame = statement_.nodes[k].frame;
-        return chain_.passes[0].keeps_positions() && (frame == job_.node || frame == job_.first_node) &&
-               !meets_target(statement_, k, true);
-    }
+    struct schedule {
+        program_shape shape;
+        std::uint64_t items;
+    };
 
-    void fill_with_zeros(const storage& memory) {
-        const std::complex<double> zero = 0;
-        fill_locked(home_.commands, memory, 0, &zero);
+    /// Decides whether the target can hold the last buffer, and copies input that the only pass would
+    /// overwrite.
+    void protect_input() {
+        const int last = statement_.length() - 1;
+        const node& target = statement_.nodes[last];
+        const storage& memory = *statement_.plans[last].memory;
+        works_in_output_ &= target.first == 0 && target.kind == node_kind::array &&
+                            target.result == element_ && memory.is_aligned &&
+                            memory.allows(access::kernel_read);
+        const auto is_own = [&](int frame) { return frame == kernels_.k || frame == plan_.first_node; };
+        for (int k = 0; k < last; ++k) {
+            if (!meets_target(statement_, k, false)) continue;
+            const int reader = stage_around(statement_, k);
+            if (reader < 0) works_in_output_ = false;
+            const bool is_read_in_place = plan_.passes[0].keeps_positions &&
+                                          is_own(statement_.nodes[k].frame) &&
+                                          !meets_target(statement_, k, true);
+            if (!is_own(reader) || is_read_in_place) continue;
+            works_in_output_ = false;
+            // With more passes, the first has read everything before the last writes.
+            if (plan_.passes.size() == 1) snapshot(statement_, k);
+        }
     }
 
     /// Successive buffers take turns in two pieces of scratch.
-    std::vector<const numbered_buffer*> place_buffers(bool works_in_output) {
-        const std::size_t in_scratch = chain_.buffer_sizes.size() - (works_in_output ? 1 : 0);
-        std::vector<const numbered_buffer*> buffers(chain_.buffer_sizes.size(), output_);
-        for (std::size_t parity = 0; parity < std::min<std::size_t>(in_scratch, 2); ++parity) {
+    std::vector<const numbered_buffer*> place_buffers(const numbered_buffer& output) {
+        std::vector<const numbered_buffer*> buffers(plan_.passes.back().source + 1, &output);
+        const int in_scratch = static_cast<int>(buffers.size()) - (works_in_output_ ? 1 : 0);
+        for (int parity = 0; parity < std::min(in_scratch, 2); ++parity) {
             std::uint64_t size = 0;
-            for (std::size_t b = parity; b < in_scratch; b += 2)
-                size = std::max(size, chain_.buffer_sizes[b]);
-            const numbered_buffer& scratch = home_.memory.borrow(size, bytes_of(element_));
-            for (std::size_t b = parity; b < in_scratch; b += 2) buffers[b] = &scratch;
+            for (const pass_outline& pass : plan_.passes)
+                size = std::max(size, pass.sink < in_scratch && pass.sink % 2 == parity ? pass.sink_size : 0);
+            const numbered_buffer& scratch = context_.memory.borrow(size, bytes_of(element_));
+            for (int b = parity; b < in_scratch; b += 2) buffers[b] = &scratch;
         }
         return buffers;
     }
 
-    /// Everything besides the plan that the kernels' text depends on.
-    extents build_key(bool works_in_output, bool long_indices) {
-        trace_alignment(statement_, widest_fft_pack);
-        home_.variant_key.clear();
-        append_operand_key(home_.variant_key, statement_);
-        extents key = {statement_.code.identity.first,
-                       statement_.code.identity.second,
-                       static_cast<std::uint64_t>(job_.node),
-                       stores_targets_,
-                       works_in_output,
-                       long_indices};
-        key.insert(key.end(), home_.variant_key.begin(), home_.variant_key.end());
-        for (int k = 0; k < length_of(statement_.nodes); ++k) {
-            if (statement_.nodes[k].kind == node_kind::tile) key.push_back(statement_.arguments[k].extent);
-        }
-        return key;
-    }
-
-    pass_binding bind(const fft_pass& pass, bool works_in_output) const {
-        pass_binding binding = {element_, concat("frame", job_.first_node), concat("fused", job_.node),
-                                stores_targets_};
-        binding.input_fetches = for_each_address(statement_, job_.first_node, "vx_fetch_early");
-        if (stores_targets_)
-            binding.target_fetches = for_each_address(statement_, main_frame, "vx_fetch_early");
+    pass_program write(std::size_t p, std::size_t group_limit, bool with_tables) {
+        if (chain_.passes.empty()) chain_ = chain_of(statement_, kernels_.k, plan_.first_node);
+        const fft_pass& pass = chain_.passes[p];
+        pass_binding binding = {element_, concat("frame", plan_.first_node), concat("fused", kernels_.k),
+                                kernels_.stores_targets};
         // One pointer for the target's memory keeps `restrict` true.
-        if (stores_targets_ && works_in_output) {
-            const std::string target = concat("x", length_of(statement_.nodes) - 1);
-            const int last_buffer = static_cast<int>(chain_.buffer_sizes.size()) - 1;
-            if (pass.in.buffer == last_buffer) binding.source = target;
-            if (pass.out.buffer == last_buffer) binding.sink = target;
+        if (kernels_.stores_targets && works_in_output_) {
+            const std::string target = concat("VX_BUFFER_", statement_.length() - 1);
+            if (pass.in.buffer == plan_.passes.back().source) binding.source = target;
+            if (pass.out.buffer == plan_.passes.back().source) binding.sink = target;
         }
-        return binding;
+        return write_pass(context_, {pass, binding, butterflies_, pass_tables(element_, !with_tables)},
+                          group_limit);
     }
 
-    void run_passes(bool works_in_output) {
-        const std::vector<const numbered_buffer*> buffers = place_buffers(works_in_output);
-        share_pointers(statement_);
-        bool long_indices = needs_long_indices(statement_);
-        for (const std::uint64_t size : chain_.buffer_sizes) long_indices |= size >= short_index_limit;
-        long_indices |= statement_.arguments[job_.node].size >= short_index_limit;
-        auto& builds = plan_cache::builds_of(*job_.plan, build_key(works_in_output, long_indices));
-
-        const numbered_buffer* unused = &home_.commands.unused_buffer();
-        const numbered_buffer* last_sink = stores_targets_ ? unused : output_;
-        const auto build = [&](std::size_t p, std::size_t group_limit) {
-            const fft_pass& pass = chain_.passes[p];
-            builds[p] = build_pass(statement_, pass, bind(pass, works_in_output), butterflies_, long_indices,
-                                   group_limit, job_.plan->buffers[p]);
+    /// The tables and the schedule of a pass, which all statements share.
+    cache_entry schedule_pass(std::size_t p, std::size_t group_limit) {
+        const pass_program program = write(p, group_limit, true);
+        const pass_tables& tables = program.tables;
+        const auto upload = [&](const void* data, std::size_t count, std::size_t bytes) {
+            return count == 0 ? context_.commands.unused_buffer()
+                              : context_.memory.allocate(count, bytes, data);
         };
-        // All are built before any runs, so that a refused build leaves the targets untouched.
-        for (std::size_t p = 0; p < builds.size(); ++p) {
-            if (!builds[p]) build(p, fft_group_limit(home_));
-        }
-        for (std::size_t p = 0; p < builds.size(); ++p) {
-            const fft_pass& pass = chain_.passes[p];
-            const numbered_buffer* source = pass.in.buffer == outside ? unused : buffers[pass.in.buffer];
-            const numbered_buffer* sink = pass.out.buffer == outside ? last_sink : buffers[pass.out.buffer];
-            while (!try_launch(*builds[p], *source, *sink, long_indices)) {
-                if (builds[p]->group_size == 1) throw_unlaunchable(home_);
-                build(p,
-                      std::min(builds[p]->kernel.group_limit(), std::bit_floor(builds[p]->group_size - 1)));
-            }
-        }
+        cache_entry entry = {
+            .tables = {upload(tables.data(), tables.size(), bytes_of(element_)),
+                       upload(tables.indices().data(), tables.indices().size(), sizeof(std::uint32_t))},
+            .table_bytes = tables.size() * bytes_of(element_)};
+        const bool has_long_buffer =
+            std::any_of(plan_.passes.begin(), plan_.passes.end(),
+                        [](const pass_outline& each) { return each.sink_size >= short_index_limit; });
+        entry.note(schedule{
+            {.width = program.width,
+             .group_size = program.group_size,
+             .long_indices = has_long_buffer,
+             .results_aligned = program.stores_aligned,
+             .operands_aligned = program.loads_aligned &&
+                                 (!chain_.passes[p].has_expression_between || program.stores_aligned),
+             .fixes_maps = true},
+            program.groups * program.group_size});
+        return entry;
     }
 
-    bool try_launch(built_pass& pass, const numbered_buffer& source, const numbered_buffer& sink,
-                    bool long_indices) {
-        const pass_buffers& tables = pass.buffers;
-        pass.kernel.rewind();
-        for (const numbered_buffer* buffer : {&tables.table, &tables.indices, &source, &sink}) {
-            pass.kernel.add(*buffer);
-        }
-        set_operands(pass.kernel, statement_, long_indices);
-        return home_.commands.try_launch_groups(pass.kernel, pass.groups, pass.group_size);
+    /// Builds pass `p`, and returns its tables and its work-items.
+    std::pair<std::span<const numbered_buffer>, std::uint64_t> prepare(std::size_t p) {
+        const std::size_t group_limit = std::min(fft_group_limit(context_), kernels_.group_limit());
+        const digest key = digest(plan_.key) << p << group_limit;
+        const cache_entry& shared = context_.kernels.find(key, [&] { return schedule_pass(p, group_limit); });
+        const schedule scheduled = shared.noted<schedule>()[0];
+        kernel_inputs& inputs = kernels_.begin(scheduled.shape);
+        inputs.key << key << works_in_output_;
+        write_fetches(inputs.write("#define VX_FETCH_INPUT(i)"), statement_, plan_.first_node, false);
+        write_fetches(inputs.write("#define VX_FETCH_TARGETS(i)"), statement_, main_frame, false);
+        kernels_.build([&] { return write(p, group_limit, false).text; });
+        return {shared.tables, scheduled.items};
     }
 
+    launcher& kernels_;
     bound_statement& statement_;
-    context_state& home_;
-    const transform_job& job_;
-    const pass_chain& chain_;
+    context_state& context_;
+    const transform_plan& plan_;
     const butterfly_texts& butterflies_;
     type element_;
-    bool stores_targets_ = false;
-    const numbered_buffer* output_ = nullptr;
+    /// Whether the last buffer is the transform's own output.
+    bool works_in_output_;
+    /// Planned again only for a build.
+    pass_chain chain_;
 };
 
 }  // namespace vexlite::detail

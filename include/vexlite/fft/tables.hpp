@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <vexlite/codegen/types.hpp>
-#include <vexlite/codegen/unit_root.hpp>
+#include <vexlite/fft/unit_root.hpp>
 
 namespace vexlite::detail {
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <vexlite/assignment.hpp>
+#include <vexlite/runtime/context_state.hpp>
 #include <vexlite/runtime/storage.hpp>
 #include <vexlite/slice.hpp>
 
@@ -23,7 +24,7 @@ struct bare_memory {
     memory_handle memory;
 
     memory_terminal<Kind, T> terminal() const { return {memory}; }
-    void bind_target(argument& to) const { to.memory = memory.get(); }
+    void bind_target(binding& to) const { to.memory = memory.get(); }
 };
 
 template <type T>
@@ -35,7 +36,7 @@ using local_scalar = bare_memory<node_kind::device_scalar, T>;
 template <type T>
 vector_slice<host_type<T>> local_slice(const memory_handle& memory, std::uint64_t first,
                                        std::uint64_t count) {
-    return vector_slice<host_type<T>>({memory, first, 1, count});
+    return vector_slice<host_type<T>>({memory, {count, first}});
 }
 
 template <target Target, operand Source>
@@ -45,9 +46,9 @@ void store(Target to, const Source& source) {
 
 inline void write_range(storage& to, std::uint64_t first, std::uint64_t count, const void* from) {
     const std::size_t bytes = bytes_of(to.element);
-    const context_lock lock(*to.home);
+    const context_lock lock(*to.context);
     to.check_allows(access::host_write);
-    to.home->commands.write(to.handle(), first * bytes, count * bytes, from);
+    to.context->commands.write(to.handle(), first * bytes, count * bytes, from);
     to.mark_written(to.live_suspects());
 }
 
@@ -55,11 +56,12 @@ inline void copy_range(const storage& from, std::uint64_t from_first, storage& t
                        std::uint64_t count) {
     if (count == 0) return;
     const std::size_t bytes = bytes_of(to.element);
-    const context_lock lock(*to.home);
+    const context_lock lock(*to.context);
     from.check_allows(access::copy);
     to.check_allows(access::copy);
     const std::uint64_t suspects = from.checked_suspects() | to.live_suspects();
-    to.home->commands.copy(from.handle(), from_first * bytes, to.handle(), to_first * bytes, count * bytes);
+    to.context->commands.copy(from.handle(), from_first * bytes, to.handle(), to_first * bytes,
+                              count * bytes);
     to.mark_written(suspects);
 }
 
@@ -67,17 +69,17 @@ inline void copy_range(const storage& from, std::uint64_t from_first, storage& t
 class buffer_pool {
 public:
     /// The values are undefined. The buffer comes back when the last handle is dropped.
-    memory_handle lease(context_state& home, type element, std::uint64_t count) {
-        if (count == 0) return allocate(home, element, 0);
-        home.memory.check_fits(count, bytes_of(element));
-        const memory_handle whole = find_or_allocate(home, count * bytes_of(element));
-        return new storage{{}, whole->home, element, count, whole->buffer, whole->root, 0, true, 0, whole};
+    memory_handle lease(context_state& context, type element, std::uint64_t count) {
+        if (count == 0) return allocate(context, element, 0);
+        context.memory.check_fits(count, bytes_of(element));
+        const memory_handle whole = find_or_allocate(context, count * bytes_of(element));
+        return new storage{{}, whole->context, element, count, whole->buffer, whole->root, 0, true, 0, whole};
     }
 
     void release() { buffers_.clear(); }
 
 private:
-    memory_handle find_or_allocate(context_state& home, std::uint64_t bytes) {
+    memory_handle find_or_allocate(context_state& context, std::uint64_t bytes) {
         auto outgrown = buffers_.end();
         for (auto each = buffers_.begin(); each != buffers_.end(); ++each) {
             // A halo in a whole block's buffer would make the next block take another.
@@ -89,7 +91,7 @@ private:
         if (outgrown != buffers_.end()) buffers_.erase(outgrown);
         const auto is_smaller = [&](const memory_handle& each) { return each->size < bytes; };
         return *buffers_.insert(std::partition_point(buffers_.begin(), buffers_.end(), is_smaller),
-                                allocate(home, type::u8, bytes));
+                                allocate(context, type::u8, bytes));
     }
 
     /// The smallest first.

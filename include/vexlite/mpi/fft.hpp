@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <vexlite/fft.hpp>
+#include <vexlite/fft/pass_builder.hpp>
 #include <vexlite/mpi/localize.hpp>
 #include <vexlite/mpi/relocation.hpp>
 #include <vexlite/mpi/transposition.hpp>
@@ -121,7 +122,7 @@ private:
         transposition turn(world_, intent_, Complex, rows_, product_of(geometry_.complex_shape()) / rows_);
         memory_handle columns = turn.to_columns(std::move(slab));
         // In place, a line of several passes would take a third buffer as scratch.
-        const bool takes_one_pass = work_length(rows_, limits_of(world_.home(), Complex).strided) != 0;
+        const bool takes_one_pass = work_length(rows_, limits_of(world_.context(), Complex).strided) != 0;
         memory_handle transformed =
             takes_one_pass ? columns : world_.lease(Complex, rows_ * turn.own_columns());
         const fft_options options = {
@@ -148,8 +149,7 @@ template <transform_kind Kind>
 struct collective<transform_tag<Kind>> : keeps_its_node {
     template <class E>
     static fft_geometry geometry_of(const E& e, std::uint64_t given) {
-        return slab_geometry(Kind, static_cast<const described_transform&>(*setting_of(e).request).options,
-                             given);
+        return slab_geometry(Kind, options_of<fft_call>(e).options, given);
     }
 
     template <class E>

@@ -12,7 +12,6 @@
 #include <utility>
 #include <vector>
 
-#include <vexlite/algorithm/broadcast.hpp>
 #include <vexlite/fft_helpers.hpp>
 #include <vexlite/mpi/terminals.hpp>
 
@@ -44,8 +43,7 @@ concept elementwise_node =
     (kind_of<E> == node_kind::operation || kind_of<E> == node_kind::cast || kind_of<E> == node_kind::call);
 
 template <class E>
-concept repeating_node = kind_of<E>
-== node_kind::tile || std::same_as<typename E::proto_tag, broadcast_tag>;
+concept repeating_node = std::same_as<typename E::proto_tag, repeat_tag>;
 
 /// A `tile`, `broadcast` or `gather` of a table that every rank has whole.
 template <class E>
@@ -68,8 +66,19 @@ const auto& setting_of(const E& e) {
     return proto::value(proto::child_c<operand_count<E>>(e));
 }
 
+template <class Options, class E>
+const Options& options_of(const E& e) {
+    return static_cast<const stage_with<Options>&>(*setting_of(e).request).options;
+}
+
 /// For a collective node that is the single-device one.
 struct keeps_its_node {
+    template <class E>
+    static std::pair<std::uint64_t, std::uint64_t> sizes(const E& e, std::uint64_t given) {
+        const std::uint64_t size = setting_of(e).request->size({&given, 1});
+        return {given, size};
+    }
+
     template <class E, class Local>
     static auto on_one_rank(const E& e, const Local& operand) {
         return make_node<typename E::proto_tag>(operand, setting_of(e));
@@ -190,7 +199,7 @@ public:
         if constexpr (!holds_distributed<E>) {
             return e;
         } else if constexpr (kind_of<E> == node_kind::position) {
-            return as_expression(position_terminal{proto::value(e).size, home()});
+            return as_expression(position_terminal{proto::value(e).size, context()});
         } else if constexpr (is_terminal<E>) {
             return leaf(e);
         } else if constexpr (collective_node<E>) {
@@ -236,11 +245,11 @@ private:
         memory_handle result = {};
     };
 
-    handle<context_state> home() const { return &world_.home(); }
+    handle<context_state> context() const { return &world_.context(); }
 
     decltype(element_index() + std::int64_t()) positions(std::uint64_t size) const {
         const block own = world_.own_block(size);
-        return as_expression(position_terminal{own.size, home()}) + static_cast<std::int64_t>(own.offset);
+        return as_expression(position_terminal{own.size, context()}) + static_cast<std::int64_t>(own.offset);
     }
 
     template <class E>

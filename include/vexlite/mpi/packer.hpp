@@ -13,10 +13,10 @@ namespace vexlite::detail::ranks {
 /// Copies between rows and pieces on the device, in words of 8 bytes.
 class packer {
 public:
-    explicit packer(context_state& home)
-        : run_(home.tuned.is_gpu_shaped ? 1 : 4096),
-          kernel_(&home, concat("#define RUN ", run_, source), "repack"),
-          group_(home.tuned.is_gpu_shaped
+    explicit packer(context_state& context)
+        : run_(context.tuned.is_gpu_shaped ? 1 : 4096),
+          kernel_(&context, concat("#define RUN ", run_, source), "repack"),
+          group_(context.tuned.is_gpu_shaped
                      ? std::bit_floor(std::min<std::size_t>(kernel_.max_group_size(), 128))
                      : 1) {}
 
@@ -26,7 +26,7 @@ public:
         for (const block& each : columns) starts.push_back(each.end() * words);
         const cl_ulong runs = divide_up(starts.back(), run_);
         if (starts != starts_) {
-            table_ = allocate(*from.home, type::u64, starts.size(), starts.data());
+            table_ = allocate(*from.context, type::u64, starts.size(), starts.data());
             starts_ = std::move(starts);
         }
         const cl_ulong pieces = columns.size();

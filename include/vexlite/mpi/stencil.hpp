@@ -81,7 +81,7 @@ template <type Weight>
 struct collective<weighted_sum_tag<stencil_text, Weight>> : keeps_its_node {
     template <class E>
     static std::pair<std::uint64_t, std::uint64_t> sizes(const E& e, std::uint64_t given) {
-        const auto both = setting_of(e).request->sizes(given);
+        const auto both = keeps_its_node::sizes(e, given);
         if (both.first == unsized)
             throw size_error(
                 "vexlite: a stencil needs an operand with a size, as element_index(world, n) has");
@@ -93,13 +93,15 @@ struct collective<weighted_sum_tag<stencil_text, Weight>> : keeps_its_node {
                                   const memory_handle& destination) {
         constexpr type in = fetched_type<Local>;
         constexpr type out = E::root.value.result;
-        const auto& request = static_cast<const stencil_request<host_type<Weight>>&>(*setting_of(e).request);
-        const strip_plan::grid grid = grid_of(request.options(), request.is_line(), size);
+        const stencil_taps& taps = options_of<stencil_taps>(e);
+        const strip_plan::grid grid = grid_of(taps.grid, taps.is_line, size);
         const std::vector<block> held = ranks.blocks().of_all(size);
         const block own = held[ranks.rank()];
         const strip_plan plan(grid, own);
         const auto apply = [&](const memory_handle& from, const memory_handle& to, const block& part) {
-            const stage_setting setting = {request.with_rows(part.size / grid.width), setting_of(e).home};
+            stencil_taps on_part = taps;
+            if (!taps.is_line) on_part.grid.shape.rows = part.size / grid.width;
+            const stage_setting setting = make_stage(std::move(on_part));
             store(local_slice<out>(to, part.offset, part.size),
                   make_node<typename E::proto_tag>(local_slice<in>(from, part.offset, part.size), setting));
         };
@@ -113,7 +115,7 @@ struct collective<weighted_sum_tag<stencil_text, Weight>> : keeps_its_node {
             ranks.attempt([&] {
                 apply(values, result, {plan.whole_rows.offset - own.offset, plan.whole_rows.size});
             });
-        const stencil_options& options = request.options();
+        const stencil_options& options = taps.grid;
         halo.finish(
             purpose_of(size, "stencil", in, options.shape, options.window, options.center, options.boundary));
 
@@ -140,11 +142,6 @@ private:
 /// The operand of a stencil that is too costly to evaluate for each weight. It needs no other rank.
 template <>
 struct collective<stored_operand_tag> : keeps_its_node {
-    template <class E>
-    static std::pair<std::uint64_t, std::uint64_t> sizes(const E& e, std::uint64_t given) {
-        return setting_of(e).request->sizes(given);
-    }
-
     template <class E, class Local>
     static memory_handle evaluate(const E& /*e*/, const Local& operand, world& ranks, std::uint64_t size,
                                   const memory_handle& /*destination*/) {

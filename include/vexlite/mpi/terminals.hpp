@@ -33,7 +33,7 @@ struct share : counted {
             throw size_error(concat("vexlite: local() has ", local.size(), " elements where this rank holds ",
                                     own.size, " of ", size, "; it must keep its size"));
         }
-        if (own.size > 0 && slot()->home.get() != &owner->home())
+        if (own.size > 0 && slot()->context.get() != &owner->context())
             throw argument_error("vexlite: local() was replaced by a vector of another context");
     }
 
@@ -52,13 +52,13 @@ struct share : counted {
 
     void prepare_for_writing() {
         if (slot() == nullptr || local.size() < own.size)
-            slot() = allocate(owner->home(), type_of<T>, own.size);
+            slot() = allocate(owner->context(), type_of<T>, own.size);
         check_fits();
     }
 
 private:
     memory_handle& slot() {
-        argument bound;
+        binding bound;
         local.bind_target(bound);
         return *bound.owner;
     }
@@ -69,7 +69,7 @@ template <class Self>
 struct distributed_leaf {
     using is_distributed = void;
 
-    void bind(argument& /*to*/) const { refuse(); }
+    void bind(binding& /*to*/) const { refuse(); }
 
     static void refuse() {
         static_assert(!std::is_class_v<Self>,

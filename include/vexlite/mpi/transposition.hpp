@@ -25,7 +25,7 @@ public:
         : memory_(std::move(memory)),
           pieces_(pieces),
           own_(ranks.rank()),
-          is_mapped_(!ranks.home().tuned.is_gpu_shaped) {
+          is_mapped_(!ranks.context().tuned.is_gpu_shaped) {
         ranks.attempt([&] {
             if (memory_->size == 0) return;
             if (is_mapped_) {

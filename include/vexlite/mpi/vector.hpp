@@ -136,7 +136,7 @@ public:
     // For the library's own layers.
     detail::ranks::vector_terminal<T> terminal() const { return {{}, held_}; }
     detail::handle<share>& held() { return held_; }
-    void bind_target(detail::argument& to) { terminal().bind(to); }
+    void bind_target(detail::binding& to) { terminal().bind(to); }
 
 private:
     static constexpr int every_rank = -1;

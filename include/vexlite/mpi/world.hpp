@@ -24,6 +24,7 @@
 #include <vexlite/mpi/partition.hpp>
 #include <vexlite/pinned_vector.hpp>
 #include <vexlite/runtime/context.hpp>
+#include <vexlite/runtime/context_state.hpp>
 
 namespace vexlite::detail::ranks {
 
@@ -80,7 +81,7 @@ public:
     int size() const { return channel_->size(); }
     channel& link() const { return *channel_; }
     const vexlite::context& device() const { return *device_; }
-    context_state& home() const { return *state_of(*device_); }
+    context_state& context() const { return *state_of(*device_); }
     const partition& blocks() const { return *blocks_; }
     block own_block(std::uint64_t count) const { return blocks_->of(count, rank()); }
 
@@ -132,7 +133,7 @@ public:
     /// Null after a failure.
     memory_handle lease(type element, std::uint64_t count) {
         memory_handle leased;
-        attempt([&] { leased = pool_.lease(home(), element, count); });
+        attempt([&] { leased = pool_.lease(context(), element, count); });
         return leased;
     }
 
@@ -171,7 +172,7 @@ public:
         device_->release_scratch();
     }
 
-    packer& row_packer() { return packer_ ? *packer_ : packer_.emplace(home()); }
+    packer& row_packer() { return packer_ ? *packer_ : packer_.emplace(context()); }
 
     std::uint64_t matrices_made = 0;
 

@@ -1,5 +1,4 @@
 #pragma once
-
 // Making every right side read the values from before the statement.
 //
 // An operand that is read only at the position being written is safe as it is. Any other overlap with
@@ -13,138 +12,100 @@
 
 namespace vexlite::detail {
 
-/// Sets each node's `order`: how the positions it is read at follow the statement's.
-inline void trace_orders(bound_statement& statement) {
-    for (int k = length_of(statement.nodes) - 1; k >= 0; --k) {
-        const int frame = statement.nodes[k].frame;
-        if (frame < 0) continue;
-        const traversal outer = statement.arguments[frame].order;
-        traversal& order = statement.arguments[k].order;
-        if (statement.nodes[frame].kind != node_kind::reverse || outer == traversal::scattered) {
-            order = traversal::scattered;
-        } else {
-            order = outer == traversal::forward ? traversal::backward : traversal::forward;
-        }
-    }
-}
-
-inline bool is_vector_memory(const node& n) {
-    return n.kind == node_kind::array || n.kind == node_kind::slice;
-}
-
 inline bool same_array(const storage& a, const storage& b) {
     return a.handle() == b.handle() && a.element == b.element;
 }
 
-inline bool same_elements(const argument& a, const argument& b) {
-    return same_array(*a.memory, *b.memory) && a.start == b.start && a.step == b.step;
+inline bool same_elements(const node_plan& a, const node_plan& b) {
+    return same_array(*a.memory, *b.memory) && a.elements == b.elements;
 }
 
-inline std::uint64_t span_of(const argument& a) { return (a.size - 1) * a.step + 1; }
-
-inline bool overlap(const argument& a, const argument& b) {
+inline bool overlap(const node_plan& a, const node_plan& b) {
     if (a.memory == nullptr || b.memory == nullptr || a.memory->root != b.memory->root) return false;
     if (a.size == 0 || b.size == 0) return false;
-    const auto begin = [](const argument& x) {
-        return x.memory->root_offset + x.start * bytes_of(x.memory->element);
+    const auto begin = [](const node_plan& x) {
+        return x.memory->root_offset + x.elements.offset * bytes_of(x.memory->element);
     };
-    const auto end = [&](const argument& x) { return begin(x) + span_of(x) * bytes_of(x.memory->element); };
+    const auto end = [&](const node_plan& x) {
+        return begin(x) + x.elements.span() * bytes_of(x.memory->element);
+    };
     if (end(a) <= begin(b) || end(b) <= begin(a)) return false;
     // Interleaved slices, such as the even and the odd elements, never meet.
-    const std::uint64_t period = std::gcd(a.step, b.step);
-    return !same_array(*a.memory, *b.memory) || a.start % period == b.start % period;
+    const std::uint64_t period = std::gcd(a.elements.stride(), b.elements.stride());
+    return !same_array(*a.memory, *b.memory) || a.elements.offset % period == b.elements.offset % period;
 }
 
 inline void check_targets_apart(const bound_statement& statement) {
-    for (int k = 0; k < length_of(statement.nodes); ++k) {
-        if (!statement.nodes[k].is_target()) continue;
-        for (int earlier = statement.nodes[k].first - 1; earlier >= 0;
-             earlier = statement.nodes[earlier].first - 1) {
-            const argument& a = statement.arguments[k];
-            const argument& b = statement.arguments[earlier];
+    const node_list nodes = statement.nodes;
+    for (int k = statement.length() - 1; k >= 0; k = nodes[k].first - 1) {
+        for (int earlier = nodes[k].first - 1; earlier >= 0; earlier = nodes[earlier].first - 1) {
+            const binding &a = statement.bindings[k], &b = statement.bindings[earlier];
             const bool same_vector = a.owner != nullptr && a.owner == b.owner;
-            const bool same_scalar =
-                statement.nodes[k].kind == node_kind::device_scalar && a.memory == b.memory;
-            if (same_vector || same_scalar || (is_vector_memory(statement.nodes[k]) && overlap(a, b))) {
-                throw argument_error(
-                    "vexlite: two targets of one tie overlap, so the result has no one meaning");
-            }
+            if (same_vector ||
+                (nodes[k].is_vector()
+                     ? nodes[earlier].is_vector() && overlap(statement.plans[k], statement.plans[earlier])
+                     : a.memory == b.memory))
+                throw argument_error("vexlite: two targets of one statement overlap, so the result has no "
+                                     "one meaning; give each its own elements");
         }
     }
 }
 
-inline bool is_vector_operand(const node& n) { return is_vector_memory(n) && !n.is_target(); }
+inline bool is_vector_operand(const node& n) { return n.is_vector() && !n.is_target(); }
 
 /// Whether operand `k` shares memory with a target. One that is read `in_step`, each position before that
 /// position is stored, may be the target itself.
 inline bool meets_target(const bound_statement& statement, int k, bool in_step) {
-    const argument& read = statement.arguments[k];
-    for (int t = length_of(statement.nodes) - 1; t >= 0; t = statement.nodes[t].first - 1) {
-        const argument& written = statement.arguments[t];
-        if (!is_vector_memory(statement.nodes[t]) || !overlap(read, written)) continue;
-        if (!in_step || !same_elements(read, written)) return true;
+    const node_plan& read = statement.plans[k];
+    for (int t = statement.length() - 1; t >= 0 && is_vector_operand(statement.nodes[k]);
+         t = statement.nodes[t].first - 1) {
+        if (statement.nodes[t].is_vector() && overlap(read, statement.plans[t]) &&
+            !(in_step && same_elements(read, statement.plans[t])))
+            return true;
     }
     return false;
 }
 
 /// Points operand `k`, and every operand that names the same elements, at a copy of them.
 inline void snapshot(bound_statement& statement, int k) {
-    const argument original = statement.arguments[k];
-    const std::size_t element_bytes = bytes_of(original.memory->element);
-    storage& copy = statement.borrow(original.memory->element, span_of(original));
-    statement.home.commands.copy(original.memory->handle(), original.start * element_bytes, copy.handle(), 0,
-                                 copy.bytes());
-    for (int other = 0; other < length_of(statement.nodes); ++other) {
-        argument& each = statement.arguments[other];
-        if (!is_vector_operand(statement.nodes[other]) || each.memory == nullptr) continue;
-        if (each.size != original.size || !same_elements(each, original)) continue;
+    const node_plan original = statement.plans[k];
+    storage& copy = statement.copy_of(*original.memory, original.elements.offset, original.elements.span());
+    for (int other = 0; other < statement.length(); ++other) {
+        node_plan& each = statement.plans[other];
+        if (!is_vector_operand(statement.nodes[other]) || each.memory == nullptr ||
+            !same_elements(each, original))
+            continue;
         each.memory = &copy;
-        each.start = 0;
+        each.elements.offset = 0;
     }
 }
 
-/// The nearest stage or transform whose own kernels evaluate node `k`, or -1 if the statement's do.
+/// The nearest stage whose own kernels evaluate node `k`, or -1 if the statement's do.
 inline int stage_around(const bound_statement& statement, int k) {
-    const node_list nodes = statement.nodes;
-    for (int frame = nodes[k].frame; frame >= 0; frame = nodes[frame].frame) {
-        if (nodes[frame].is_staged() && !statement.arguments[frame].is_inline) return frame;
+    for (int frame = statement.nodes[k].frame; frame >= 0; frame = statement.nodes[frame].frame) {
+        if (statement.nodes[frame].kind == node_kind::stage && !statement.plans[frame].is_inline)
+            return frame;
     }
     return -1;
 }
 
-inline bool is_read(const bound_statement& statement, int target) {
-    for (int k = 0; k < length_of(statement.nodes); ++k) {
-        if (is_vector_operand(statement.nodes[k]) &&
-            overlap(statement.arguments[k], statement.arguments[target]))
-            return true;
-    }
-    return false;
-}
-
 /// The input of a stage with kernels of its own is left to the stage, which knows when it reads it.
 inline void protect_operands(bound_statement& statement) {
-    for (int k = 0; k < length_of(statement.nodes); ++k) {
-        if (!is_vector_operand(statement.nodes[k]) || stage_around(statement, k) >= 0) continue;
-        if (meets_target(statement, k, statement.arguments[k].order == traversal::forward))
+    for (int k = 0; k < statement.length(); ++k) {
+        if (!statement.repeats(k) && stage_around(statement, k) < 0 &&
+            meets_target(statement, k, statement.nodes[k].frame < 0))
             snapshot(statement, k);
     }
 }
 
-/// Gives all nodes on one buffer one pointer, a target's if there is one. That keeps `restrict` true, and
-/// lets the device's compiler load a repeated operand once.
-inline void share_pointers(bound_statement& statement) {
-    const node_list nodes = statement.nodes;
-    for (int k = 0; k < length_of(nodes); ++k) {
-        argument& own = statement.arguments[k];
-        own.pointer = k;
-        if (!nodes[k].has_buffer() || own.memory == nullptr) continue;
-        for (int other = length_of(nodes) - 1; other >= 0; --other) {
-            const storage* memory = statement.arguments[other].memory;
-            if (memory == nullptr || !same_array(*memory, *own.memory)) continue;
-            own.pointer = other;
-            if (nodes[other].is_target()) break;
-        }
+/// Whether an operand of stage `reader` would be overwritten if the stage stored the targets.
+inline bool input_meets_target(const bound_statement& statement, int reader, bool reads_in_step) {
+    for (int k = statement.nodes[reader].first; k < reader; ++k) {
+        if (stage_around(statement, k) == reader &&
+            meets_target(statement, k, reads_in_step && statement.nodes[k].frame == reader))
+            return true;
     }
+    return false;
 }
 
 }  // namespace vexlite::detail

@@ -18,17 +18,19 @@ namespace vexlite::detail {
 
 class allocator {
 public:
-    allocator(compute::context context, vexlite::device device, const device_habits& habits,
+    allocator(compute::context context, vexlite::device device, const device_limits& limits,
               command_stream& commands)
         : context_(std::move(context)),
           device_(std::move(device)),
           commands_(commands),
-          placement_(habits.allocates_eagerly && device_.is_cpu() ? CL_MEM_ALLOC_HOST_PTR : 0) {}
+          placement_(limits.allocates_eagerly && device_.is_cpu() ? CL_MEM_ALLOC_HOST_PTR : 0) {}
 
     /// The driver keeps a released buffer until its commands have run. Needs no lock.
     void note_released(std::uint64_t bytes) noexcept { released_bytes_ += bytes; }
 
     std::uint64_t allocations() const { return allocations_; }
+    /// Counts the times that scratch was freed.
+    std::uint64_t scratch_changes() const { return scratch_changes_; }
 
     void check_fits(std::uint64_t count, std::size_t element_bytes) const {
         const std::uint64_t limit = device_.facts().max_allocation;
@@ -44,7 +46,7 @@ public:
                              cl_mem_flags flags = CL_MEM_READ_WRITE) {
         check_fits(count, element_bytes);
         if (contents != nullptr) flags |= CL_MEM_COPY_HOST_PTR;
-        if (released_bytes_ > std::min<std::uint64_t>(128 << 20, device_.facts().global_memory / 16))
+        if (released_bytes_ > std::min<std::uint64_t>(64 << 20, device_.facts().global_memory / 16))
             reclaim();
         cl_int status = CL_SUCCESS;
         cl_mem memory = clCreateBuffer(context_.get(), flags | placement_, count * element_bytes,
@@ -75,7 +77,7 @@ public:
             if (each.bytes < bytes && (outgrown == nullptr || each.bytes > outgrown->bytes)) outgrown = &each;
         }
         if (fitting == nullptr) {
-            if (outgrown != nullptr) note_released(outgrown->bytes);
+            if (outgrown != nullptr) note_released(outgrown->bytes), ++scratch_changes_;
             scratch_.remove_if([&](const scratch& each) { return &each == outgrown; });
             fitting = &scratch_.emplace_back(scratch{allocate(count, element_bytes), bytes});
         }
@@ -90,6 +92,7 @@ public:
     void release_scratch() {
         for (const scratch& each : scratch_) note_released(each.bytes);
         scratch_.clear();
+        ++scratch_changes_;
     }
 
 private:
@@ -110,7 +113,7 @@ private:
     cl_mem_flags placement_;
     std::atomic<std::uint64_t> released_bytes_ = 0;
     std::list<scratch> scratch_;
-    std::uint64_t allocations_ = 0;
+    std::uint64_t allocations_ = 0, scratch_changes_ = 0;
     std::uint64_t last_number_ = 0;
 };
 

@@ -17,12 +17,6 @@
 
 namespace vexlite::detail {
 
-/// A buffer with a number that, unlike its handle, no later buffer of the context reuses.
-struct numbered_buffer {
-    compute::buffer handle;
-    std::uint64_t number = 0;
-};
-
 /// What `compiler::build` gives, and `built_kernel` takes.
 struct built_program {
     compute::program handle;
@@ -82,11 +76,21 @@ public:
 
     /// Starts a new list of arguments, which the `add` functions fill in order.
     void rewind() { next_ = 0; }
+    bool has_all_arguments() const { return next_ == arguments_.size(); }
+
+    /// An argument of up to 16 bytes, and its size. A buffer's number follows its handle.
+    using remembered = std::array<std::uint64_t, 3>;
+    const std::vector<remembered>& arguments() const { return arguments_; }
+
+    void add(const remembered& now) {
+        if (changes(now)) set(now[2], now.data());
+        ++next_;
+    }
 
     void add(const numbered_buffer& buffer) {
-        const cl_mem memory = buffer.handle.get();
-        if (changes({buffer.number, 0, buffer_mark})) set(sizeof(cl_mem), &memory);
-        ++next_;
+        remembered now = {0, buffer.number, sizeof(cl_mem)};
+        std::memcpy(now.data(), &buffer.handle.get(), sizeof(cl_mem));
+        add(now);
     }
 
     void add(const void* value, std::size_t bytes) {
@@ -97,25 +101,12 @@ public:
         ++next_;
     }
 
-    void add_uint(std::uint64_t value) {
-        const auto narrow = static_cast<cl_uint>(value);
-        add(&narrow, sizeof narrow);
-    }
-
-    void add_index(std::uint64_t value, bool is_long) {
-        is_long ? add(&value, sizeof value) : add_uint(value);
-    }
-
     void add_local(std::size_t bytes) {
-        if (changes({bytes, 0, local_mark})) set(bytes, nullptr);
+        if (changes({bytes, 0, ~std::uint64_t{0}})) set(bytes, nullptr);
         ++next_;
     }
 
 private:
-    using remembered = std::array<std::uint64_t, 3>;
-    static constexpr std::uint64_t buffer_mark = ~std::uint64_t{0};
-    static constexpr std::uint64_t local_mark = buffer_mark - 1;
-
     bool changes(const remembered& now) {
         remembered& before = arguments_[next_];
         const bool differs = before[0] != now[0] || before[1] != now[1] || before[2] != now[2];

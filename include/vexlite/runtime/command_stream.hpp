@@ -34,23 +34,11 @@ struct fault_words {
 
 inline constexpr fault_words no_faults;
 
-/// Negative for a command that failed.
-inline cl_int status_of(cl_event event) noexcept {
-    cl_int status = CL_COMPLETE;
-    const cl_int asked =
-        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
-    return asked == CL_SUCCESS ? status : asked;
-}
-
 class command_stream {
 public:
-    command_stream(compute::command_queue queue, const device_facts& device, const device_habits& habits,
+    command_stream(compute::command_queue queue, const device_facts& device, const device_limits& limits,
                    numbered_buffer faults)
-        : queue_(std::move(queue)),
-          device_name_(device.name),
-          habits_(habits),
-          faults_(std::move(faults)),
-          is_nvidia_(is_nvidia(device)) {}
+        : queue_(std::move(queue)), device_name_(device.name), limits_(limits), faults_(std::move(faults)) {}
 
     command_stream(const command_stream&) = delete;
     command_stream& operator=(const command_stream&) = delete;
@@ -72,10 +60,10 @@ public:
         return false;
     }
 
-    /// A buffer to pass where a kernel has a pointer that it will not use. NVIDIA's launches cost more
-    /// for each one that is not null.
-    const numbered_buffer& unused_buffer() const { return is_nvidia_ ? null_buffer_ : faults_; }
-
+    /// A buffer to pass where a kernel has a pointer that it will not use.
+    const numbered_buffer& unused_buffer() const {
+        return limits_.takes_null_buffers ? null_buffer_ : faults_;
+    }
     const numbered_buffer& faults() const { return faults_; }
     const gather_watch& gathers() const { return gathers_; }
 
@@ -103,15 +91,21 @@ public:
         }
         record(status, event, "launch a kernel");
         ++launches_;
-        if (habits_.awaits_first_launch && kernel.is_first_launch(global, local)) await_start();
+        if (limits_.awaits_first_launch && kernel.is_first_launch(global, local)) await_start();
         return true;
     }
 
     [[nodiscard]] bool try_launch_groups(built_kernel& kernel, std::size_t groups, std::size_t group_size) {
         const std::size_t items = groups * group_size;
-        // NVIDIA's driver reports 256 for every kernel, and checks the true limit at the launch.
-        return (is_nvidia_ || group_size <= kernel.group_limit()) &&
+        return (limits_.understates_groups || group_size <= kernel.group_limit()) &&
                try_launch(kernel, {&items, 1}, {&group_size, 1});
+    }
+
+    [[noreturn]] void throw_unlaunchable() const {
+        throw execution_error(
+            concat("vexlite: ", device_name_,
+                   " refuses to launch a kernel even in groups of 1. An earlier command may have "
+                   "failed, or the statement is too large: split it, or use a new context"));
     }
 
     void copy(cl_mem from, std::size_t from_offset, cl_mem to, std::size_t to_offset, std::size_t bytes) {
@@ -205,9 +199,9 @@ private:
     /// The host runs at most this many commands ahead of the device.
     static constexpr std::size_t max_in_flight = 1024;
 
-    /// NVIDIA's driver fails every later call on the queue, so its events would only slow each launch.
+    /// One in each batch has an event in any case, which bounds the work in flight.
     cl_event* wanted(cl_event& event) const {
-        return is_nvidia_ && sequence_ < next_batch_ ? nullptr : &event;
+        return limits_.needs_no_events && sequence_ < next_batch_ ? nullptr : &event;
     }
 
     cl_int blocking_read(cl_mem from, std::size_t offset, std::size_t bytes, void* to) {
@@ -221,7 +215,7 @@ private:
 
     cl_int block() {
         cl_uint ignored = 0;
-        return habits_.finishes_by_reading ? blocking_read(faults_.handle.get(), 0, sizeof ignored, &ignored)
+        return limits_.finishes_by_reading ? blocking_read(faults_.handle.get(), 0, sizeof ignored, &ignored)
                                            : clFinish(queue_.get());
     }
 
@@ -252,7 +246,7 @@ private:
         ++sequence_;
         if (event != nullptr) pending_.push_back({compute::event(event, false), sequence_});
         // Until a flush, Mesa starts nothing, as OpenCL allows.
-        clFlush(queue_.get());
+        if (!limits_.needs_no_flush || sequence_ > next_batch_) clFlush(queue_.get());
         if (sequence_ <= next_batch_) return;
         next_batch_ = sequence_ + event_batch;
         retire_commands(sequence_ - std::min<std::uint64_t>(sequence_, max_in_flight));
@@ -296,7 +290,7 @@ private:
             spoiled_.emplace_back(first, sequence_);
             throw execution_error(
                 concat("vexlite: ", device_name_,
-                       " cut a kernel's loops short: it allows a work-item 65,535 trips in "
+                       " cut a kernel's loops short: it allows a work-item 65,535 iterations in "
                        "all. What was computed since the last synchronisation is lost. Give "
                        "each work-item less to do, or use another device"));
         }
@@ -319,9 +313,9 @@ private:
 
     compute::command_queue queue_;
     std::string device_name_;
-    const device_habits& habits_;
+    const device_limits& limits_;
     numbered_buffer faults_;
-    bool is_nvidia_;
+
     numbered_buffer null_buffer_;
     gather_watch gathers_;
     bool has_canaries_ = false;

@@ -48,7 +48,8 @@ inline shim_set initial_shims(const device_facts& device, const context_options&
     return shims;
 }
 
-/// A failed build calls for narrower packs, so the caller must plan the launch again and rebuild.
+/// A failed build calls for narrower packs or a plainer path, so the caller must plan the launch again and
+/// rebuild.
 class outdated_plan : public error {
 public:
     outdated_plan() : error("vexlite: the device turned out to need narrower kernels; repeat the call") {}
@@ -60,17 +61,17 @@ public:
         : context_(std::move(context)),
           device_(std::move(device)),
           shims_(initial_shims(device_.facts(), options)),
-          habits_(shims_.habits(device_.facts())),
+          limits_(shims_.limits(device_.facts())),
           cache_(context_.get(), device_),
           shows_kernels_(environment_choice("VEXLITE_SHOW_KERNELS", {"0", "1"}) == 1U) {}
 
     shim_set shims() const { return shims_.rebound(device_.facts()); }
-    const device_habits& habits() const { return habits_; }
+    const device_limits& limits() const { return limits_; }
     std::uint64_t source_builds() const { return source_builds_; }
     std::uint64_t cache_loads() const { return cache_loads_; }
 
     void require_doubles() const {
-        if (device_.has_fp64() || habits_.emulates_fp64) return;
+        if (device_.has_fp64() || limits_.emulates_fp64) return;
         throw unsupported_error(concat("vexlite: ", device_.name(),
                                        " has no double precision. Use float, or emulate doubles with "
                                        "{.fp64 = vx::fp64_mode::emulate} or VEXLITE_FP64=emulate"));
@@ -89,8 +90,8 @@ public:
         }
         const bool is_on = given.applies ? given.applies(device_.facts()) : given.log_text.empty();
         suspended_.reset();
-        shims_.add(custom_shims_.emplace_front(std::move(given), habits_.emulates_fp64), is_on);
-        habits_ = shims_.habits(device_.facts());
+        shims_.add(custom_shims_.emplace_front(std::move(given), limits_.emulates_fp64), is_on);
+        limits_ = shims_.limits(device_.facts());
     }
 
     /// Shims that a failure calls for stay on only if the kernel then builds. The disk cache answers for
@@ -110,6 +111,7 @@ public:
             }
             const std::string complaints = concat(complaints_in(latest.log), describe_status(latest.status));
             check_refusals(attempts.source(), latest.log);
+            if (request.users_launch == nullptr) drop_capabilities(complaints);
             // A guess that fails tells less than the failure that led to it.
             if (!attempts.is_guessing()) state.reported = std::move(latest);
             if (!attempts.advance(complaints, state.tried)) break;
@@ -146,7 +148,19 @@ private:
 
     void adopt(const shim_set& shims) {
         shims_ = shims.rebound(device_.facts());
-        habits_ = shims_.habits(device_.facts());
+        limits_ = shims_.limits(device_.facts());
+    }
+
+    /// A fast path that does not build gives way to its portable twin.
+    void drop_capabilities(std::string_view complaints) {
+        bool changed = false;
+        for (shim_slot& slot : shims_.slots()) {
+            if (!slot.entry.is_capability || !slot.is_on() || !has_any_of(complaints, slot.entry.log_text))
+                continue;
+            slot.state = shim_state::barred;
+            changed = true;
+        }
+        if (changed) adopt(shims_), throw outdated_plan();
     }
 
     [[noreturn]] void give_up(const trial& state) const {
@@ -229,7 +243,7 @@ private:
     /// A list, because `shims_` points into it.
     std::forward_list<stored_shim> custom_shims_;
     shim_set shims_;
-    device_habits habits_;
+    device_limits limits_;
     build_cache cache_;
     /// Goes on in the next build, which is of the same kernel planned for narrower packs.
     std::optional<trial> suspended_;

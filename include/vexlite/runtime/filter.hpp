@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <vexlite/runtime/device.hpp>
 
@@ -98,4 +99,13 @@ inline device_filter extension(std::string_view text) {
 }
 
 }  // namespace filter
+/// Every device of every working platform, whatever the environment says.
+std::vector<device> installed_devices();
+
+/// The devices that `wanted` and the OCL_ variables accept, in the drivers' order.
+std::vector<device> devices(const device_filter& wanted = filter::any);
+
+/// The device that a context takes: a GPU if there is one, and the first among equals.
+device best_device(const device_filter& wanted = filter::any);
+
 }  // namespace vexlite

@@ -11,6 +11,7 @@
 #define CL_SILENCE_DEPRECATION
 #endif
 
+#include <cstdint>
 #include <string>
 
 // Without this, Boost 1.74 fails with "no template named 'unary_function'", which libc++ has removed.
@@ -29,9 +30,31 @@
 
 #include <vexlite/codegen/text.hpp>
 
+// Marks a function that <vexlite/src.hpp> compiles for the whole program, if the program asks for that.
+#ifdef VEXLITE_SEPARATE_COMPILATION
+#define VEXLITE_DECL
+#else
+#define VEXLITE_DECL inline
+#define VEXLITE_DETAIL_IS_HEADER_ONLY
+#endif
+
 namespace vexlite::detail {
 
 namespace compute = boost::compute;
+
+/// A buffer with a number that, unlike its handle, no later buffer of the context reuses.
+struct numbered_buffer {
+    compute::buffer handle;
+    std::uint64_t number = 0;
+};
+
+/// Negative for a command that failed.
+inline cl_int status_of(cl_event event) noexcept {
+    cl_int status = CL_COMPLETE;
+    const cl_int asked =
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+    return asked == CL_SUCCESS ? status : asked;
+}
 
 inline std::string describe_status(cl_int status) {
     // Boost.Compute has no name for this one.

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <span>
 
-#include <vexlite/codegen/argument.hpp>
 #include <vexlite/codegen/signs.hpp>
 #include <vexlite/errors.hpp>
+#include <vexlite/runtime/node_plan.hpp>
 
 namespace vexlite::detail {
 
@@ -15,17 +15,17 @@ constexpr std::uint64_t highest_of(type integer) {
     return ~std::uint64_t{0} >> (64 - 8 * bytes_of(integer) + (is_signed_integer(integer) ? 1 : 0));
 }
 
-inline bool is_negative(const argument& scalar) {
-    return scalar.holds == argument::held::as_signed && scalar.integer >> 63 != 0;
+inline bool is_negative(const host_number& scalar) {
+    return scalar.holds == host_number::held::as_signed && scalar.integer >> 63 != 0;
 }
 
 /// -1 below the range of `integer`, 1 above it, and 0 within.
-inline int side_of(const argument& scalar, type integer) {
+inline int side_of(const host_number& scalar, type integer) {
     if (!is_negative(scalar)) return scalar.integer > highest_of(integer) ? 1 : 0;
     return is_signed_integer(integer) && ~scalar.integer <= highest_of(integer) ? 0 : -1;
 }
 
-inline bool reads_signed(node_list nodes, std::span<const argument> arguments, int user) {
+inline bool reads_signed(node_list nodes, std::span<const node_plan> plans, int user) {
     const node& n = nodes[user];
     // A larger term or factor is no count, so it belongs to a hash.
     const std::uint64_t limit =
@@ -33,11 +33,10 @@ inline bool reads_signed(node_list nodes, std::span<const argument> arguments, i
     for (int which = n.typing == rule::choice ? 1 : 0; which < (n.typing == rule::shift ? 1 : n.arity);
          ++which) {
         const int k = operand_of(nodes, user, which);
-        if (nodes[k].is_undecided && bytes_of(nodes[k].result) == bytes_of(n.works_on) &&
-            !arguments[k].is_signed)
+        if (nodes[k].is_undecided && bytes_of(nodes[k].result) == bytes_of(n.works_on) && !plans[k].is_signed)
             return false;
         if (nodes[k].kind == node_kind::host_value && !compares(n) && n.typing != rule::numeric &&
-            arguments[k].holds == argument::held::as_unsigned && arguments[k].integer > limit)
+            plans[k].number.holds == host_number::held::as_unsigned && plans[k].number.integer > limit)
             return false;
     }
     return true;
@@ -45,14 +44,14 @@ inline bool reads_signed(node_list nodes, std::span<const argument> arguments, i
 
 /// Decides the sign of operation `user`. A scalar beyond its type settles a comparison, saturates as a bound
 /// that never applies, and is refused anywhere else that it would wrap silently.
-inline void fit_scalars(node_list nodes, std::span<argument> arguments, int user) {
+inline void fit_scalars(node_list nodes, std::span<node_plan> plans, int user) {
     const node& n = nodes[user];
-    argument& own = arguments[user];
-    if (n.is_undecided || n.reads_signs) own.is_signed = reads_signed(nodes, arguments, user);
+    node_plan& own = plans[user];
+    if (n.is_undecided || n.reads_signs) own.is_signed = reads_signed(nodes, plans, user);
     for (int which = 0; n.bounds_scalars && which < n.arity; ++which) {
         const int k = operand_of(nodes, user, which);
         if (nodes[k].kind != node_kind::host_value) continue;
-        argument& scalar = arguments[k];
+        host_number& scalar = plans[k].number;
         const type range = own.is_signed ? integer_of(bytes_of(n.works_on), true) : nodes[k].result;
         const int side = side_of(scalar, range);
         const bool is_idle_bound =

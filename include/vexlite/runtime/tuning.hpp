@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include <vexlite/dialect/facts.hpp>
-#include <vexlite/runtime/discovery.hpp>
+
 #include <vexlite/runtime/environment.hpp>
 #include <vexlite/runtime/options.hpp>
 
@@ -17,12 +17,12 @@ struct loop_tuning {
     std::size_t group_size;
     /// Packs that a work-item has in flight.
     int unroll;
-    /// A work-item makes at least this many trips before a second group is worth starting.
-    std::size_t min_trips;
-    /// Also bounds the rounding error of a compensated sum, which grows with the square of the trips.
-    std::size_t max_trips;
+    /// A work-item makes at least this many iterations before a second group is worth starting.
+    std::size_t min_iterations;
+    /// Also bounds the rounding error of a compensated sum, which grows with the square of the iterations.
+    std::size_t max_iterations;
     std::size_t groups_per_unit;
-    /// Multiplies `min_trips` for a statement of a few plain operators, whose trips are short.
+    /// Multiplies `min_iterations` for a statement of a few plain operators, whose iterations are short.
     std::size_t light_factor = 1;
 };
 
@@ -65,17 +65,17 @@ void for_each_setting(Tuning& tuned, const Visitor& visit) {
     if (tuned.is_gpu_shaped) {
         visit("elementwise.group_size", tuned.elementwise.group_size, 32, 1024);
         visit("reduction.group_size", tuned.reduction.group_size, 32, 1024);
-        visit("reduction.min_trips", tuned.reduction.min_trips, 1, 16);
+        visit("reduction.min_trips", tuned.reduction.min_iterations, 1, 16);
         visit("fft.max_group_size", tuned.fft.max_group_size, 64, 1024);
         visit("fft.item_points", tuned.fft.item_points, 8, 32);
         visit("fft.contiguous_points", tuned.fft.contiguous_points, 512, 4096);
         visit("fft.strided_points", tuned.fft.strided_points, 2048, 16384);
         visit("fft.run_bytes", tuned.fft.run_bytes, 32, 256);
     } else {
-        visit("elementwise.min_trips", tuned.elementwise.min_trips, 128, 4096);
+        visit("elementwise.min_trips", tuned.elementwise.min_iterations, 128, 4096);
         visit("elementwise.groups_per_unit", tuned.elementwise.groups_per_unit, 1, 32);
         visit("elementwise.light_factor", tuned.elementwise.light_factor, 1, 16);
-        visit("reduction.min_trips", tuned.reduction.min_trips, 256, 8192);
+        visit("reduction.min_trips", tuned.reduction.min_iterations, 256, 8192);
         visit("fft.radix", tuned.fft.radix, 8, 16);
         visit("fft.contiguous_points", tuned.fft.contiguous_points, 512, 8192);
         visit("fft.strided_points", tuned.fft.strided_points, 16384, 131072);
@@ -87,14 +87,14 @@ void for_each_setting(Tuning& tuned, const Visitor& visit) {
 inline constexpr tuning cpu_tuning = {.is_gpu_shaped = false,
                                       .elementwise = {.group_size = 1,
                                                       .unroll = 2,
-                                                      .min_trips = 512,
-                                                      .max_trips = 32768,
+                                                      .min_iterations = 512,
+                                                      .max_iterations = 32768,
                                                       .groups_per_unit = 8,
                                                       .light_factor = 2},
                                       .reduction = {.group_size = 1,
                                                     .unroll = 1,
-                                                    .min_trips = 1024,
-                                                    .max_trips = 8192,
+                                                    .min_iterations = 1024,
+                                                    .max_iterations = 8192,
                                                     .groups_per_unit = 4,
                                                     .light_factor = 8},
                                       .fft = {.max_contiguous = 8192,
@@ -106,24 +106,27 @@ inline constexpr tuning cpu_tuning = {.is_gpu_shaped = false,
                                       .streaming_bytes = 16 << 20};
 
 /// Measured on an H100, with groups that most GPUs accept.
-inline constexpr tuning gpu_tuning = {
-    .is_gpu_shaped = true,
-    .elementwise = {.group_size = 128, .unroll = 2, .min_trips = 1, .max_trips = 1, .groups_per_unit = 1},
-    .reduction = {.group_size = 256,
-                  .unroll = 2,
-                  .min_trips = 1,
-                  .max_trips = 1024,
-                  .groups_per_unit = 4,
-                  .light_factor = 4},
-    .fft = {.max_contiguous = 8192,
-            .max_strided = 2048,
-            .contiguous_points = 2048,
-            .strided_points = 8192,
-            .run_bytes = 128,
-            .radix = 16,
-            .item_points = 16,
-            .max_group_size = 256,
-            .max_local_bytes = 48 << 10}};
+inline constexpr tuning gpu_tuning = {.is_gpu_shaped = true,
+                                      .elementwise = {.group_size = 128,
+                                                      .unroll = 2,
+                                                      .min_iterations = 1,
+                                                      .max_iterations = 1,
+                                                      .groups_per_unit = 1},
+                                      .reduction = {.group_size = 256,
+                                                    .unroll = 2,
+                                                    .min_iterations = 1,
+                                                    .max_iterations = 1024,
+                                                    .groups_per_unit = 4,
+                                                    .light_factor = 4},
+                                      .fft = {.max_contiguous = 8192,
+                                              .max_strided = 2048,
+                                              .contiguous_points = 2048,
+                                              .strided_points = 8192,
+                                              .run_bytes = 128,
+                                              .radix = 16,
+                                              .item_points = 16,
+                                              .max_group_size = 256,
+                                              .max_local_bytes = 48 << 10}};
 
 inline tuning default_tuning(const device_facts& device, kernel_shape shape) {
     if (const auto chosen = environment_choice("VEXLITE_SHAPE", {"automatic", "cpu", "gpu"})) {

@@ -16,28 +16,11 @@
 
 #include <vexlite/errors.hpp>
 #include <vexlite/runtime/built_kernel.hpp>
-#include <vexlite/runtime/launch.hpp>
+#include <vexlite/runtime/context_state.hpp>
 #include <vexlite/runtime/storage.hpp>
+#include <vexlite/runtime/user_launch.hpp>
 
-namespace vexlite {
-
-/// Work-items in one to three dimensions. Without `local`, vexlite chooses groups that the kernel allows.
-struct launch_size {
-    std::vector<std::size_t> global = {};
-    std::vector<std::size_t> local = {};
-};
-
-namespace detail {
-
-struct kernel_argument {
-    storage* memory = nullptr;
-    const void* value = nullptr;
-    std::size_t bytes = 0;
-    std::size_t local_count = 0;
-    bool is_buffer = false;
-    bool is_local = false;
-    bool is_written = false;
-};
+namespace vexlite::detail {
 
 inline std::size_t items_in(std::span<const std::size_t> sizes) {
     std::size_t items = 1;
@@ -76,16 +59,17 @@ inline std::uint64_t local_bytes_of(std::span<const kernel_argument> arguments) 
 class user_kernel : public counted {
 public:
     /// A throwaway is kept out of the disk cache.
-    user_kernel(handle<context_state> home, std::string source, std::string name, bool is_throwaway = false)
-        : home_(std::move(home)),
+    user_kernel(handle<context_state> context, std::string source, std::string name,
+                bool is_throwaway = false)
+        : context_(std::move(context)),
           source_(std::move(source)),
           name_(std::move(name)),
           is_throwaway_(is_throwaway) {
-        const context_lock lock(*home_);
+        const context_lock lock(*context_);
         const built_kernel& first = build({}).kernel;
         arity_ = first.arity();
         group_limit_ = first.group_limit();
-        clGetKernelWorkGroupInfo(first.handle(), home_->device.handle().id(),
+        clGetKernelWorkGroupInfo(first.handle(), context_->device.handle().id(),
                                  CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required_group_,
                                  required_group_.data(), nullptr);
     }
@@ -96,8 +80,8 @@ public:
     std::uint64_t local_bytes() const { return variants_.front().kernel.local_bytes(); }
 
     void launch(const launch_size& size, std::span<const kernel_argument> arguments) {
-        const context_lock lock(*home_);
-        if (const std::string why = objection_to(size, home_->device.facts()); !why.empty())
+        const context_lock lock(*context_);
+        if (const std::string why = objection_to(size, context_->device.facts()); !why.empty())
             throw size_error(concat("vexlite: ", why));
         const std::uint64_t suspects = check_arguments(arguments);
         if (std::find(size.global.begin(), size.global.end(), 0) != size.global.end()) return;
@@ -106,7 +90,7 @@ public:
         if (local.empty()) {
             launch_in_any_groups(size.global, arguments);
         } else if (!try_launch(size.global, local, arguments)) {
-            throw size_error(concat("vexlite: ", home_->device.name(), " refuses ", items_in(size.global),
+            throw size_error(concat("vexlite: ", context_->device.name(), " refuses ", items_in(size.global),
                                     " work-items in groups of ", items_in(local), " for kernel ", name_,
                                     "; use smaller groups, or leave .local out"));
         }
@@ -133,10 +117,10 @@ private:
                 (!each.fixes_global_size || has_global))
                 return each;
         }
-        const built_program program =
-            home_->compiler.build({.text = source_, .users_launch = &shape, .is_throwaway = is_throwaway_});
+        const built_program program = context_->compiler.build(
+            {.text = source_, .users_launch = &shape, .is_throwaway = is_throwaway_});
         variants_.push_front({shape, program.notes.fixes_local_size, program.notes.fixes_global_size,
-                              built_kernel(program, name_, home_->device.handle().id())});
+                              built_kernel(program, name_, context_->device.handle().id())});
         if (variants_.size() > max_variants) variants_.pop_back();
         return variants_.front();
     }
@@ -150,7 +134,7 @@ private:
         if (items_in(local) > built.safe_group_size()) return false;
         built.rewind();
         for (const kernel_argument& each : arguments) add(built, each);
-        return home_->commands.try_launch(built, global, local);
+        return context_->commands.try_launch(built, global, local);
     }
 
     /// Returns their suspects. Only the kernel's text knows whether it keeps to a buffer's flags.
@@ -160,11 +144,11 @@ private:
             throw argument_error(
                 concat("vexlite: kernel ", name_, " takes ", arity_, " arguments, not ", arguments.size()));
         }
-        const std::uint64_t limit = home_->device.facts().local_memory;
+        const std::uint64_t limit = context_->device.facts().local_memory;
         const std::uint64_t needed = local_bytes() + local_bytes_of(arguments);
         for (const kernel_argument& each : arguments) {
             if (each.memory == nullptr) continue;
-            if (each.memory->home != home_) {
+            if (each.memory->context != context_) {
                 throw argument_error(
                     concat("vexlite: kernel ", name_, " is given a vector of another context"));
             }
@@ -174,7 +158,7 @@ private:
         // NVIDIA's driver accepts such a launch, then fails it and every command after it.
         if (needed > limit) {
             throw size_error(concat("vexlite: kernel ", name_, " needs ", needed,
-                                    " bytes of local memory and ", home_->device.name(), " has ", limit));
+                                    " bytes of local memory and ", context_->device.name(), " has ", limit));
         }
         return suspects;
     }
@@ -182,7 +166,7 @@ private:
     void add(built_kernel& built, const kernel_argument& each) {
         if (each.is_buffer) {
             const bool is_empty = each.memory == nullptr || each.memory->size == 0;
-            built.add(is_empty ? home_->commands.unused_buffer() : each.memory->buffer);
+            built.add(is_empty ? context_->commands.unused_buffer() : each.memory->buffer);
         } else if (each.is_local) {
             built.add_local(std::max<std::size_t>(each.local_count, 1) * each.bytes);
         } else {
@@ -194,19 +178,20 @@ private:
     void launch_in_any_groups(std::span<const std::size_t> global,
                               std::span<const kernel_argument> arguments) {
         const variant& latest = variants_.front();
-        const bool driver_may_choose = !latest.fixes_local_size && latest.kernel.safe_group_size() >=
-                                                                       home_->device.facts().max_group_size;
+        const bool driver_may_choose =
+            !latest.fixes_local_size &&
+            latest.kernel.safe_group_size() >= context_->device.facts().max_group_size;
         if (driver_may_choose && try_launch(global, {}, arguments)) return;
         std::vector<std::size_t> local(global.size(), 1);
-        const std::size_t most = std::min(group_limit_, home_->device.facts().max_item_sizes[0]);
+        const std::size_t most = std::min(group_limit_, context_->device.facts().max_item_sizes[0]);
         for (std::size_t limit = most; limit > 0; limit = local[0] / 2) {
             for (local[0] = limit; global[0] % local[0] != 0;) --local[0];
             if (try_launch(global, local, arguments)) return;
         }
-        throw_unlaunchable(*home_);
+        context_->commands.throw_unlaunchable();
     }
 
-    handle<context_state> home_;
+    handle<context_state> context_;
     std::string source_;
     std::string name_;
     bool is_throwaway_;
@@ -217,5 +202,4 @@ private:
     std::array<std::size_t, 3> required_group_ = {};
 };
 
-}  // namespace detail
-}  // namespace vexlite
+}  // namespace vexlite::detail

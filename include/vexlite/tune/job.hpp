@@ -37,7 +37,7 @@ struct expectation {
 };
 
 struct tuning_job {
-    handle<context_state> home;
+    handle<context_state> context;
     std::string source;
     std::string name;
     parameter_space space = {};

@@ -32,7 +32,7 @@ public:
     /// nothing.
     tuning_session(const tuning_job& job, const search_budget& budget, bool lists_dropped)
         : job_(job),
-          device_(job.home->device.facts()),
+          device_(job.context->device.facts()),
           seconds_(budget.seconds.value_or(never)),
           lists_dropped_(lists_dropped),
           exploration_(job.space,
@@ -165,7 +165,7 @@ private:
         attempt(tried, trial_status::build_failed, [&] {
             if (made.kernel != nullptr) return;
             made.kernel =
-                make_handle<user_kernel>(job_.home, tried.config.macros() + job_.source, job_.name, true);
+                make_handle<user_kernel>(job_.context, tried.config.macros() + job_.source, job_.name, true);
             const std::string why = objection_to_local(made.kernel->local_bytes(), made);
             if (!why.empty()) fail(tried, trial_status::dropped, why);
         });

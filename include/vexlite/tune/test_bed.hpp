@@ -37,7 +37,7 @@ struct candidate {
 
 class test_bed {
 public:
-    explicit test_bed(const tuning_job& job) : home_(*job.home) {
+    explicit test_bed(const tuning_job& job) : context_(*job.context) {
         wait();
         for (const held_argument& each : job.arguments) {
             storage* const memory = each.bound.memory;
@@ -76,10 +76,11 @@ public:
     void restore(bool inputs_too = true) {
         if (!std::exchange(is_changed_, !inputs_too)) return;
         {
-            const context_lock lock(home_);
+            const context_lock lock(context_);
             for (const saved_vector& each : saved_) {
                 if (!inputs_too && !each.is_output) continue;
-                home_.commands.copy(each.copy->handle(), 0, each.memory->handle(), 0, each.memory->bytes());
+                context_.commands.copy(each.copy->handle(), 0, each.memory->handle(), 0,
+                                       each.memory->bytes());
                 each.memory->mark_written(0);
             }
         }
@@ -116,8 +117,8 @@ private:
     };
 
     void wait() {
-        const context_lock lock(home_);
-        home_.commands.finish();
+        const context_lock lock(context_);
+        context_.commands.finish();
     }
 
     /// By the host's clock: rusticl's profiling events give 1 ns for every kernel.
@@ -129,7 +130,7 @@ private:
         return std::max(seconds_since(start), 1e-9);
     }
 
-    context_state& home_;
+    context_state& context_;
     std::vector<saved_vector> saved_;
     std::vector<std::pair<const storage*, result_check>> checks_;
     bool is_changed_ = false;

@@ -1,7 +1,7 @@
 #pragma once
 
 // Helpers that take IEEE numbers apart with integers, which every driver gets right.
-// None has a loop: Mesa stops a work-item's loops after 65,535 trips in all.
+// None has a loop: Mesa stops a work-item's loops after 65,535 iterations in all.
 
 #include <vexlite/dialect/hook.hpp>
 

@@ -1,1 +1,0 @@
-vexlite_example(lorenz SOURCES main.cpp)

@@ -1,1 +1,0 @@
-vexlite_example(conjugate_gradient SOURCES conjugate_gradient.cpp)

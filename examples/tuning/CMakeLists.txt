@@ -1,5 +1,0 @@
-vexlite_example(tune SOURCES tune.cpp)
-vexlite_example(tune_kernel SOURCES tune_kernel.cpp)
-foreach(program tune tune_kernel)
-    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/..)
-endforeach()

@@ -1,0 +1,60 @@
+#pragma once
+// What a node is bound to when a statement runs: the meeting point of expressions and the runtime.
+
+#include <atomic>
+#include <complex>
+#include <concepts>
+#include <cstdint>
+#include <cstring>
+
+#include <vexlite/codegen/handle.hpp>
+#include <vexlite/codegen/layout.hpp>
+
+namespace vexlite::detail {
+
+struct stage;
+
+/// A number of any host type.
+struct host_number {
+    enum class held : std::uint8_t { as_signed, as_unsigned, as_complex } holds = held::as_unsigned;
+    /// Sign-extended.
+    std::uint64_t integer = 0;
+    std::complex<double> value = {};
+
+    template <class T>
+    static host_number of(const T& number) {
+        if constexpr (std::integral<T>) {
+            // NOLINTNEXTLINE(bugprone-signed-char-misuse): a number
+            return {std::is_signed_v<T> ? held::as_signed : held::as_unsigned,
+                    static_cast<std::uint64_t>(number)};
+        } else {
+            return {held::as_complex, 0, number};
+        }
+    }
+
+    bool operator==(const host_number& other) const {
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): 0.0 and -0.0 are different operands
+        return holds == other.holds && integer == other.integer &&
+               std::memcmp(&value, &other.value, sizeof value) == 0;
+    }
+};
+
+/// The runtime only reads it; what it works out is in `node_plan`.
+struct binding {
+    storage* memory = nullptr;
+    /// For a whole vector as target: where new memory goes if the vector is empty.
+    handle<storage>* owner = nullptr;
+    context_state* context = nullptr;
+    const stage* request = nullptr;
+    line elements = {};
+    host_number number = {};
+    /// The same in all copies of one host scalar, or of one name of `let`.
+    std::uint64_t token = 0;
+};
+
+inline std::uint64_t new_token() {
+    static std::atomic<std::uint64_t> last = 0;
+    return last.fetch_add(1, std::memory_order_relaxed) + 1;
+}
+
+}  // namespace vexlite::detail

@@ -1,0 +1,44 @@
+#pragma once
+// Vendors' fast paths. Each has a portable twin with the same meaning, which VEXLITE_SHIMS=-name selects.
+
+#include <string_view>
+
+#include <vexlite/dialect/shim.hpp>
+
+namespace vexlite::detail {
+
+inline bool has_ptx(const device_facts& device) { return is_nvidia(device) && device.address_bits == 64; }
+
+template <bool device_limits::*Flag>
+constexpr shim nvidia_capability(std::string_view name, std::string_view benefit,
+                                 std::string_view log_text = {}) {
+    return {.name = name,
+            .reason = benefit,
+            .applies = has_ptx,
+            .log_text = log_text,
+            .adjust = [](device_limits& limits) { limits.*Flag = true; },
+            .is_capability = true};
+}
+
+inline constexpr std::string_view assembly_complaints = "ptxas|inline asm|in asm";
+
+inline constexpr shim capabilities[] = {
+    nvidia_capability<&device_limits::combines_in_last_group>(
+        "nvidia-last-group", "the group that finishes last ends a reduction, which saves a launch",
+        assembly_complaints),
+    nvidia_capability<&device_limits::has_warps>(
+        "nvidia-warps", "scans and sorts use warp instructions, and a group may wait for an earlier one",
+        assembly_complaints),
+    nvidia_capability<&device_limits::writes_results_to_host>(
+        "nvidia-host-results", "a reduction writes its result to host memory, which saves a copy"),
+    nvidia_capability<&device_limits::needs_no_events>(
+        "nvidia-no-events", "a failure fails every later call, so launches need no events"),
+    nvidia_capability<&device_limits::needs_no_flush>(
+        "nvidia-no-flush", "commands start by themselves, so only a batch is flushed"),
+    nvidia_capability<&device_limits::takes_null_buffers>(
+        "nvidia-null-buffers", "unused pointers are null, which makes a launch cheaper"),
+    nvidia_capability<&device_limits::understates_groups>(
+        "nvidia-large-groups", "groups may exceed the 256 items that the driver reports for every kernel"),
+};
+
+}  // namespace vexlite::detail

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <any>
+#include <cstdint>
+
+#include <vexlite/codegen/binding.hpp>
+
+namespace vexlite::detail {
+
+/// What the runtime works out for a node. It starts from the node's binding.
+struct node_plan {
+    /// A snapshot, or a stage's result, may take the place of what was bound.
+    storage* memory = nullptr;
+    line elements = {};
+    host_number number = {};
+    /// For the operand of a stage or gather, the size of its frame.
+    std::uint64_t size = unsized;
+    /// The first node with the same value, or -1.
+    int same_as = -1;
+    /// For an operation that mixes signs: how it reads them, and 1 or -1 if a scalar beyond its type makes a
+    /// comparison's right side the greater or the less.
+    bool is_signed = false;
+    int verdict = 0;
+    /// Whether its packs start at multiples of the width that was last traced.
+    bool aligned = false;
+    bool is_inline = false;
+    /// Whether the stage around it computes it too.
+    bool is_absorbed = false;
+    /// Whatever its stage keeps from planning to running.
+    std::any notes = {};
+};
+
+}  // namespace vexlite::detail

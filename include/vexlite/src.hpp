@@ -1,0 +1,30 @@
+#pragma once
+
+// The runtime, for a program that defines VEXLITE_SEPARATE_COMPILATION in all its files. One includes this.
+
+#ifdef VEXLITE_DETAIL_IS_HEADER_ONLY
+#error \
+    "vexlite: define VEXLITE_SEPARATE_COMPILATION for every file of a program that includes <vexlite/src.hpp>"
+#elif !defined(VEXLITE_SEPARATE_COMPILATION)
+#define VEXLITE_SEPARATE_COMPILATION
+#endif
+
+#include <vexlite/push_macros.hpp>
+
+#include <vexlite/axes/stage.hpp>
+#include <vexlite/fft/stage.hpp>
+#include <vexlite/runtime/impl/context.hpp>
+#include <vexlite/runtime/impl/discovery.hpp>
+#include <vexlite/runtime/impl/execute.hpp>
+#include <vexlite/runtime/impl/storage.hpp>
+#include <vexlite/runtime/impl/user_kernel.hpp>
+#include <vexlite/scan/stage.hpp>
+#include <vexlite/sort/stage.hpp>
+#include <vexlite/sparse/stage.hpp>
+#include <vexlite/stencil/stage.hpp>
+#include <vexlite/terms/stage.hpp>
+#include <vexlite/views/stage.hpp>
+
+#include <vexlite/pop_macros.hpp>
+
+template vexlite::detail::stage_setting vexlite::detail::make_stage(const fft_call&);

@@ -1,0 +1,10 @@
+# vexlite::compiled builds the runtime once, with the project's own compiler and flags, if something links it.
+if(NOT TARGET vexlite_compiled)
+    file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/vexlite_src.cpp CONTENT "#include <vexlite/src.hpp>\n")
+    add_library(vexlite_compiled STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/vexlite_src.cpp)
+    add_library(vexlite::compiled ALIAS vexlite_compiled)
+    set_target_properties(vexlite_compiled PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_definitions(vexlite_compiled PUBLIC VEXLITE_SEPARATE_COMPILATION)
+    target_compile_features(vexlite_compiled PUBLIC cxx_std_20)
+    target_link_libraries(vexlite_compiled PUBLIC vexlite::vexlite)
+endif()
