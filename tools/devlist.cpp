@@ -13,10 +13,10 @@
 
 #include <vexlite/runtime/context.hpp>
 #include <vexlite/runtime/context_state.hpp>
-#include <vexlite/tune/tuning_file.hpp>
 
 #include "check/report.hpp"
 #include "common/command_line.hpp"
+#include "tuning/tuning_file.hpp"
 
 namespace vx = vexlite;
 

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <concepts>
-#include <cstddef>
 #include <tuple>
 #include <type_traits>
 #include <utility>

@@ -3,8 +3,6 @@
 // Reductions along axes, which give expressions.
 
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <tuple>
 #include <type_traits>
@@ -47,11 +45,11 @@ reduced_along<Folds, E> reduce_along(const E& e, const chosen_axes& folded) {
     return make_node<axis_reduction_tag<Folds>>(e, fold_stage(folded));
 }
 
-inline chosen_axes folded_axes(const axis_options& options) { return {options, "the reduction"}; }
-
-inline chosen_axes filled_axes(const axis_options& options, const char* result) {
-    chosen_axes folded = folded_axes(options);
-    check_not_empty(folded.span(), result);
+/// With the name of a `result` that no elements would have, refuses axes that span none.
+template <std::same_as<axis_options> Options>
+chosen_axes folded_axes(const Options& options, const char* result = nullptr) {
+    chosen_axes folded(options, "the reduction");
+    if (result != nullptr) check_not_empty(folded.span(), result);
     return folded;
 }
 
@@ -69,12 +67,12 @@ reduced_along<detail::reducer::prod, E> prod(const E& e, const axis_options& opt
 
 template <device_value E>
 reduced_along<detail::reducer::min, E> min(const E& e, const axis_options& options) {
-    return detail::reduce_along<detail::reducer::min>(e, detail::filled_axes(options, "minimum"));
+    return detail::reduce_along<detail::reducer::min>(e, detail::folded_axes(options, "minimum"));
 }
 
 template <device_value E>
 reduced_along<detail::reducer::max, E> max(const E& e, const axis_options& options) {
-    return detail::reduce_along<detail::reducer::max>(e, detail::filled_axes(options, "maximum"));
+    return detail::reduce_along<detail::reducer::max>(e, detail::folded_axes(options, "maximum"));
 }
 
 /// A pair of expressions, for `tie`.
@@ -87,12 +85,12 @@ std::tuple<reduced_along<detail::reducer::min, E>, reduced_along<detail::reducer
 /// Positions count the folded elements, in row-major order.
 template <device_value E>
 reduced_along<detail::reducer::argmin, E> argmin(const E& e, const axis_options& options) {
-    return detail::reduce_along<detail::reducer::argmin>(e, detail::filled_axes(options, "minimum"));
+    return detail::reduce_along<detail::reducer::argmin>(e, detail::folded_axes(options, "minimum"));
 }
 
 template <device_value E>
 reduced_along<detail::reducer::argmax, E> argmax(const E& e, const axis_options& options) {
-    return detail::reduce_along<detail::reducer::argmax>(e, detail::filled_axes(options, "maximum"));
+    return detail::reduce_along<detail::reducer::argmax>(e, detail::folded_axes(options, "maximum"));
 }
 
 template <device_value E>
@@ -120,7 +118,7 @@ auto dot(const A& a, const B& b, const axis_options& options)
 template <device_value E>
 device_value auto mean(const E& e, const axis_options& options) {
     using namespace detail;
-    const auto count = static_cast<magnitude_t<E>>(filled_axes(options, "mean").span());
+    const auto count = static_cast<magnitude_t<E>>(folded_axes(options, "mean").span());
     if constexpr (is_complex(type_of<mean_t<E>>)) {
         return make_complex(vexlite::mean(real(e), options), vexlite::mean(imag(e), options));
     } else if constexpr (std::integral<value_type_t<E>>) {
@@ -135,7 +133,7 @@ device_value auto mean(const E& e, const axis_options& options) {
 template <device_value E>
 device_value auto variance(const E& e, const axis_options& options) {
     using namespace detail;
-    const chosen_axes folded = filled_axes(options, "variance");
+    const chosen_axes folded = folded_axes(options, "variance");
     if constexpr (is_complex(type_of<mean_t<E>>)) {
         return vexlite::variance(real(e), options) + vexlite::variance(imag(e), options);
     } else {
@@ -143,7 +141,7 @@ device_value auto variance(const E& e, const axis_options& options) {
         const auto count = static_cast<mean_t<E>>(folded.span());
         const auto first = vexlite::sum(make_node<pair_tag<"size_terms", true>>(values), options) / count;
         const auto terms =
-            make_node<pair_tag<"moment_terms", true>>(values, spread_over(first, folded.others()));
+            make_node<pair_tag<"moment_terms", true>>(values, spread_over(first, other_axes(folded)));
         return make_node<pair_tag<"variance_from", false>>(vexlite::sum(terms, options) / count, first);
     }
 }
@@ -155,7 +153,7 @@ device_value auto norm(const E& e, const axis_options& options) {
     const auto values = cast<mean_t<E>>(e);
     const auto scale = detail::make_node<detail::divisor_tag>(
         detail::reduce_along<detail::reducer::max>(abs(values), folded));
-    return scale * sqrt(vexlite::sum(abs2(values / detail::spread_over(scale, folded.others())), options));
+    return scale * sqrt(vexlite::sum(abs2(values / detail::spread_over(scale, other_axes(folded))), options));
 }
 
 }  // namespace vexlite

@@ -3,7 +3,6 @@
 // Sparse matrices, whose products are expressions.
 
 #include <concepts>
-#include <cstddef>
 #include <vector>
 
 #include <vexlite/sparse/device_matrix.hpp>

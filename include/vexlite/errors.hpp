@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -47,12 +48,10 @@ public:
 /// The device's compiler refused a kernel, with every shim that could help.
 class build_error : public error {
 public:
-    build_error(const std::string& message, std::string log, std::string source,
+    template <std::convertible_to<std::string> Message = std::string>
+    build_error(const Message& message, std::string log, std::string source,
                 std::vector<std::string> shims_tried)
-        : error(message),
-          details_(
-              std::make_shared<details>(details{std::move(log), std::move(source), std::move(shims_tried)})) {
-    }
+        : error(message), details_(new details{std::move(log), std::move(source), std::move(shims_tried)}) {}
 
     const std::string& log() const noexcept { return details_->log; }
     const std::string& source() const noexcept { return details_->source; }

@@ -4,7 +4,6 @@
 
 #include <complex>
 #include <concepts>
-#include <cstddef>
 #include <utility>
 
 #include <vexlite/expr/expression.hpp>

@@ -3,8 +3,6 @@
 // NumPy's helpers around the FFT.
 
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include <vexlite/errors.hpp>

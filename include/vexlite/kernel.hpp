@@ -3,9 +3,7 @@
 // Running a kernel that the user wrote.
 
 #include <array>
-#include <cstddef>
 #include <memory>
-#include <string>
 #include <type_traits>
 #include <utility>
 

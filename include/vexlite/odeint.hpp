@@ -8,7 +8,6 @@
 #include <array>
 #include <cmath>
 #include <concepts>
-#include <cstddef>
 #include <limits>
 #include <tuple>
 #include <type_traits>

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
 
 #include <vexlite/mapping.hpp>
 #include <vexlite/runtime/context.hpp>

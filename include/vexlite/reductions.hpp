@@ -6,8 +6,6 @@
 #include <array>
 #include <cmath>
 #include <complex>
-#include <cstddef>
-#include <cstdint>
 #include <limits>
 #include <tuple>
 #include <utility>

@@ -2,8 +2,6 @@
 
 // Prefix sums of expressions.
 
-#include <cstdint>
-
 #include <vexlite/expr/expression.hpp>
 #include <vexlite/expr/reductions.hpp>
 #include <vexlite/scan/options.hpp>

@@ -3,8 +3,6 @@
 // Stencils as expressions.
 
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
 #include <initializer_list>
 #include <span>
 #include <utility>

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <concepts>
-#include <cstddef>
 #include <initializer_list>
 #include <iterator>
 #include <memory>

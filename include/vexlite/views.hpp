@@ -1,7 +1,6 @@
 #pragma once
-// Expressions read in another order, or several times over. Nothing is copied.
 
-#include <cstddef>
+// Expressions read in another order, or several times over. Nothing is copied.
 
 #include <vexlite/expr/views.hpp>
 #include <vexlite/views/options.hpp>

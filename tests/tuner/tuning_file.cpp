@@ -7,9 +7,9 @@
 #include <driver_model.hpp>
 
 #include <vexlite/runtime/context_state.hpp>
-#include <vexlite/tune/tuning_file.hpp>
 
 #include "common.hpp"
+#include "tuning/tuning_file.hpp"
 #include "tuning/verdict.hpp"
 
 BOOST_FIXTURE_TEST_SUITE(tuning_file, tuner_test::scratch_folder)

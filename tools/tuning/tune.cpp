@@ -13,10 +13,10 @@
 #include <vector>
 
 #include <vexlite.hpp>
-#include <vexlite/tune/tuning_file.hpp>
 
 #include "common/command_line.hpp"
 #include "tuning/family_tuner.hpp"
+#include "tuning/tuning_file.hpp"
 
 namespace vx = vexlite;
 

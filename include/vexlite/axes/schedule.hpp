@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstddef>
-#include <cstdint>
 
 #include <vexlite/expr/shape.hpp>
 
@@ -24,7 +22,7 @@ struct axis_layout {
 };
 
 inline axis_layout lay_out(chosen_axes chosen) {
-    const chosen_axes rest = chosen.others();
+    const chosen_axes rest = other_axes(chosen);
     const std::uint64_t length = chosen.span();
     // Where there is nothing to fold, the outputs still have their places.
     std::replace(chosen.shape.begin(), chosen.shape.end(), 0, 1);

@@ -1,9 +1,8 @@
 #pragma once
+
 // The passes of a reduction along axes.
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <span>
 

@@ -7,8 +7,6 @@
 // group holds TEAMS teams. Where tasks are too few, each is cut into chunks, whose states a further pass
 // (COMBINES) folds as columns. The order depends on the sizes alone, so every run gives the same bits.
 
-#include <string_view>
-
 #include <vexlite/codegen/emit_reductions.hpp>
 #include <vexlite/codegen/stage.hpp>
 #include <vexlite/codegen/typing.hpp>

@@ -1,10 +1,10 @@
 #pragma once
+
 // What a node is bound to when a statement runs: the meeting point of expressions and the runtime.
 
 #include <atomic>
 #include <complex>
 #include <concepts>
-#include <cstdint>
 #include <cstring>
 
 #include <vexlite/codegen/handle.hpp>

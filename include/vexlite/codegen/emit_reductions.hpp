@@ -6,9 +6,6 @@
 // A reduction's state is a `value` and an `extra`: a sum's rounding error, a product's exponent, or an
 // extreme's position.
 
-#include <cstddef>
-#include <string_view>
-
 #include <vexlite/codegen/emit_values.hpp>
 #include <vexlite/codegen/node.hpp>
 #include <vexlite/codegen/text.hpp>

@@ -5,9 +5,7 @@
 // One loop serves both kinds of device. On a GPU, items and groups take packs in turn, which makes coalesced
 // accesses with VX_UNROLL of them in flight. On a CPU a group is one item, which streams through a chunk.
 
-#include <cstddef>
-#include <string_view>
-#include <vector>
+#include <utility>
 
 #include <vexlite/codegen/emit_reductions.hpp>
 #include <vexlite/codegen/emit_values.hpp>
@@ -16,18 +14,17 @@
 
 namespace vexlite::detail {
 
-constexpr void emit_function(text_writer& out, const function_text& function,
-                             std::vector<std::string_view>& defined) {
-    for (const std::string_view name : defined) {
-        if (name == function.name) return;
-    }
-    defined.push_back(function.name);
+/// Writes each function once, after those that it calls.
+constexpr void emit_function(text_writer& out, const function_text& function, std::string_view* defined) {
+    int at = 0;
+    while (!defined[at].empty() && defined[at] != function.name) ++at;
+    if (!std::exchange(defined[at], function.name).empty()) return;
     for (std::size_t i = 0; i < function.callee_count; ++i) emit_function(out, *function.callees[i], defined);
     out << function.definition;
 }
 
 constexpr void emit_functions(text_writer& out, node_list nodes) {
-    std::vector<std::string_view> defined;
+    std::string_view defined[512];
     for (const node& n : nodes) {
         if (n.kind == node_kind::call) emit_function(out, *n.function, defined);
     }

@@ -4,7 +4,6 @@
 // Node k is held in `tk`. The prelude defines VX_VALUE_k(x) as x, or as an earlier node of the same value.
 
 #include <concepts>
-#include <string_view>
 
 #include <vexlite/codegen/node.hpp>
 #include <vexlite/codegen/signs.hpp>

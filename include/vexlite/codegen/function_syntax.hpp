@@ -3,9 +3,6 @@
 // Reading the pieces of a VEXLITE_FUNCTION.
 
 #include <array>
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
 
 #include <vexlite/codegen/text.hpp>
 #include <vexlite/codegen/types.hpp>

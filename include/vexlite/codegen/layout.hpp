@@ -66,7 +66,10 @@ struct line : basic_layout<std::array<axis, 1>> {
     std::int64_t stride() const { return axes[0].stride; }
 };
 
-inline layout row_major(const extents& shape) {
+// These are templates, so that a file which only declares the runtime compiles none of them.
+
+template <std::same_as<extents> Shape>
+layout row_major(const Shape& shape) {
     layout dense = {0, std::vector<axis>(shape.size())};
     std::uint64_t stride = 1;
     for (std::size_t a = shape.size(); a-- > 0; stride *= shape[a])
@@ -75,7 +78,8 @@ inline layout row_major(const extents& shape) {
 }
 
 /// The `listed` axes of `whole`, in that order.
-inline layout select_axes(const layout& whole, std::span<const std::size_t> listed) {
+template <std::same_as<layout> Layout>
+layout select_axes(const Layout& whole, std::span<const std::size_t> listed) {
     layout part = {whole.offset};
     for (const std::size_t a : listed) part.axes.push_back(whole.axes[a]);
     return part;
@@ -95,7 +99,8 @@ void merge_axes(std::vector<Axis>& axes, const Continues& continues) {
 }
 
 /// The same elements in the same order, on the fewest axes: one at least.
-inline layout merged(layout whole) {
+template <std::same_as<layout> Layout>
+layout merged(Layout whole) {
     std::reverse(whole.axes.begin(), whole.axes.end());
     merge_axes(whole.axes, [](const axis& inner, const axis& outer) {
         return outer.stride == inner.stride * static_cast<std::int64_t>(inner.extent);

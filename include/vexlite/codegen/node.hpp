@@ -2,13 +2,10 @@
 
 // A statement as a flat array of typed nodes, operands before the node that uses them.
 
-#include <cstddef>
-#include <cstdint>
 #include <span>
-#include <string_view>
 
-#include <vexlite/codegen/digest.hpp>
 #include <vexlite/codegen/operations.hpp>
+#include <vexlite/codegen/text.hpp>
 #include <vexlite/codegen/types.hpp>
 
 namespace vexlite::detail {

@@ -1,15 +1,14 @@
 #pragma once
+
 // A stage reads its operands at any positions: a view, a scan, a stencil, an FFT. It is a `stage_text`, known
 // at compile time, and a `stage`, which an expression holds. See docs/architecture.md.
 
 #include <algorithm>
 #include <concepts>
-#include <cstdint>
 #include <initializer_list>
 #include <memory>
 #include <numeric>
 #include <span>
-#include <string_view>
 #include <utility>
 
 #include <vexlite/codegen/binding.hpp>

@@ -3,6 +3,8 @@
 // Building text, at compile time and at run time.
 
 #include <array>
+#include <bit>
+#include <compare>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -170,6 +172,22 @@ constexpr std::uint64_t text_hash(std::string_view text, std::uint64_t hash = 0x
     for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
     return hash;
 }
+
+/// A hash of a list of numbers, wide enough to stand for the list as the key of a cache.
+struct digest {
+    constexpr digest& operator<<(std::uint64_t value) {
+        first = (first ^ value) * 0x9e3779b97f4a7c15;
+        first ^= first >> 32;
+        second = (std::rotl(second, 23) + value) * 0xbf58476d1ce4e5b9;
+        second ^= second >> 29;
+        return *this;
+    }
+    constexpr digest& operator<<(const digest& other) { return *this << other.first << other.second; }
+    constexpr std::strong_ordering operator<=>(const digest&) const = default;
+
+    std::uint64_t first = 0x243f6a8885a308d3;
+    std::uint64_t second = 0x13198a2e03707344;
+};
 
 /// The next identifier or number at or after `position`, which moves past it. Empty at the end.
 constexpr std::string_view next_word(std::string_view text, std::size_t& position) {

@@ -4,9 +4,6 @@
 
 #include <complex>
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
 #include <tuple>
 #include <type_traits>
 

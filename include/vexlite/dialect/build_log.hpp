@@ -2,10 +2,6 @@
 
 // Reading a failed build's log. No two drivers word it alike, so this knows no format.
 
-#include <cstddef>
-#include <string>
-#include <string_view>
-
 #include <vexlite/codegen/text.hpp>
 #include <vexlite/dialect/facts.hpp>
 

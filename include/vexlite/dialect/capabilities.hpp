@@ -1,7 +1,6 @@
 #pragma once
-// Vendors' fast paths. Each has a portable twin with the same meaning, which VEXLITE_SHIMS=-name selects.
 
-#include <string_view>
+// Vendors' fast paths. Each has a portable twin with the same meaning, which VEXLITE_SHIMS=-name selects.
 
 #include <vexlite/dialect/shim.hpp>
 

@@ -2,9 +2,6 @@
 
 // Shims for the types of arguments in users' calls to builtins. The library's own calls are typed already.
 
-#include <cstddef>
-#include <string_view>
-
 #include <vexlite/dialect/shim.hpp>
 #include <vexlite/dialect/source_editor.hpp>
 #include <vexlite/dialect/user_calls.hpp>

@@ -1,4 +1,5 @@
 #pragma once
+
 // What users see of shims.
 
 #include <functional>

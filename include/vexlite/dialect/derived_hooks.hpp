@@ -3,9 +3,6 @@
 // Hooks whose text follows from a rule rather than a table: lane lists, conversions and plain builtins.
 // Each function returns a pattern, or nothing if the hook is not of its kind.
 
-#include <string>
-#include <string_view>
-
 #include <vexlite/codegen/operations.hpp>
 #include <vexlite/dialect/hook.hpp>
 

@@ -3,10 +3,7 @@
 // From a device's facts and its active shims to the source that its compiler sees.
 
 #include <array>
-#include <cstddef>
 #include <span>
-#include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 

@@ -3,8 +3,6 @@
 // Shims for a driver's limits, and for what it does at run time.
 
 #include <algorithm>
-#include <cstddef>
-#include <string_view>
 
 #include <vexlite/dialect/miscompile_shims.hpp>
 #include <vexlite/dialect/shim.hpp>

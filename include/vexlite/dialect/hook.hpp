@@ -13,11 +13,7 @@
 //
 // $add, $subtract, $times, $over, $less, $equal, $where and $number are the hooks for the real type.
 
-#include <cstddef>
-#include <cstdint>
 #include <optional>
-#include <string>
-#include <string_view>
 
 #include <vexlite/codegen/operations.hpp>
 #include <vexlite/codegen/text.hpp>

@@ -2,10 +2,6 @@
 
 // Shims for compilers that take only part of the language.
 
-#include <cstddef>
-#include <string>
-#include <string_view>
-
 #include <vexlite/dialect/shim.hpp>
 #include <vexlite/dialect/source_editor.hpp>
 

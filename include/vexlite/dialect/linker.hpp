@@ -3,10 +3,7 @@
 // Finds the hooks that a kernel's text uses, and defines each after the hooks that it uses in turn.
 
 #include <algorithm>
-#include <cstddef>
 #include <span>
-#include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 

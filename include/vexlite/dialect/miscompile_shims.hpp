@@ -3,9 +3,6 @@
 // Shims for constructs in users' code that Mesa's software device turns into crashes or wrong numbers.
 
 #include <concepts>
-#include <cstddef>
-#include <string>
-#include <string_view>
 
 #include <vexlite/dialect/shim.hpp>
 #include <vexlite/dialect/source_editor.hpp>

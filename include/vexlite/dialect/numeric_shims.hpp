@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <string_view>
 
 #include <vexlite/dialect/emulation/operations.hpp>
 #include <vexlite/dialect/replacements/all.hpp>

@@ -3,9 +3,6 @@
 // Clover on llvmpipe aborts the process when it builds a call to any builtin that takes a pointer.
 // The library's text has none; these macros stand in for them in users' code.
 
-#include <cstddef>
-#include <string_view>
-
 #include <vexlite/dialect/shim.hpp>
 #include <vexlite/dialect/source_editor.hpp>
 

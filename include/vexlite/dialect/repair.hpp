@@ -2,9 +2,6 @@
 
 // Choosing the shims for the next try at a kernel that failed to build.
 
-#include <cstddef>
-#include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 

@@ -2,11 +2,8 @@
 
 // A shim works around one fault of a driver. It is one entry in a table; see docs/adding-a-shim.md.
 
-#include <cstddef>
 #include <limits>
 #include <span>
-#include <string>
-#include <string_view>
 
 #include <vexlite/dialect/custom_shim.hpp>
 #include <vexlite/dialect/facts.hpp>

@@ -2,11 +2,7 @@
 
 // Every shim, and which of them one context has turned on.
 
-#include <cstddef>
-#include <cstdint>
 #include <span>
-#include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 

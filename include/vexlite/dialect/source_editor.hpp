@@ -4,10 +4,6 @@
 // The text is not preprocessed: what a macro hides, a shim does not see.
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 

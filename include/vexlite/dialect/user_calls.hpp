@@ -3,10 +3,7 @@
 // Giving users' code the replacements that the library's own text reaches through typed hooks.
 // A call to a replaced builtin becomes one to `vx_any_NAME`, which is overloaded for every type.
 
-#include <cstddef>
 #include <span>
-#include <string>
-#include <string_view>
 
 #include <vexlite/codegen/operations.hpp>
 #include <vexlite/dialect/hook.hpp>

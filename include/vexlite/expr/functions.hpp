@@ -2,7 +2,6 @@
 
 // The element-wise functions, under OpenCL C's names.
 
-#include <cstddef>
 #include <tuple>
 
 #include <vexlite/expr/expression.hpp>

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <concepts>
-#include <cstdint>
 #include <tuple>
 
 #include <vexlite/expr/expression.hpp>

@@ -3,9 +3,7 @@
 // From Proto trees to a statement: nodes and text at compile time, bindings at run time.
 
 #include <array>
-#include <cstddef>
 #include <span>
-#include <string_view>
 #include <utility>
 
 #include <vexlite/codegen/binding.hpp>

@@ -2,7 +2,6 @@
 
 // Reductions as expressions, to assign to a `scalar` without waiting for the device.
 
-#include <cstdint>
 #include <utility>
 
 #include <vexlite/expr/expression.hpp>

@@ -4,13 +4,9 @@
 
 #include <algorithm>
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <initializer_list>
 #include <numeric>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include <vexlite/codegen/layout.hpp>
@@ -72,8 +68,9 @@ inline void check_shape_fits(const extents& shape, std::string_view owner) {
 }
 
 /// The axes counted from the start, in the order given.
-inline std::vector<std::size_t> resolve_axes(const std::vector<std::ptrdiff_t>& listed, const extents& shape,
-                                             std::string_view owner) {
+template <std::integral Axis>
+std::vector<std::size_t> resolve_axes(const std::vector<Axis>& listed, const extents& shape,
+                                      std::string_view owner) {
     const auto rank = static_cast<std::ptrdiff_t>(shape.size());
     std::vector<std::size_t> axes;
     for (const std::ptrdiff_t given : listed) {
@@ -93,7 +90,8 @@ inline std::vector<std::size_t> resolve_axes(const std::vector<std::ptrdiff_t>& 
 
 /// Checked `axis_options`.
 struct chosen_axes {
-    chosen_axes(const axis_options& options, std::string_view owner)
+    template <std::convertible_to<std::string_view> Name>
+    chosen_axes(const axis_options& options, const Name& owner)
         : shape(options.shape.begin(), options.shape.end()) {
         if (shape.empty()) throw size_error(concat("vexlite: ", owner, " needs a .shape"));
         check_shape_fits(shape, owner);
@@ -109,21 +107,22 @@ struct chosen_axes {
         return count;
     }
 
-    /// The axes that were not chosen, in their order.
-    chosen_axes others() const {
-        chosen_axes rest = *this;
-        rest.axes.clear();
-        for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-            if (!has(axis)) rest.axes.push_back(axis);
-        }
-        return rest;
-    }
-
     bool operator==(const chosen_axes&) const = default;
 
     extents shape;
     std::vector<std::size_t> axes;
 };
+
+/// The axes that were not chosen, in their order.
+template <std::same_as<chosen_axes> Chosen>
+chosen_axes other_axes(const Chosen& chosen) {
+    chosen_axes rest = chosen;
+    rest.axes.clear();
+    for (std::size_t axis = 0; axis < chosen.shape.size(); ++axis) {
+        if (!chosen.has(axis)) rest.axes.push_back(axis);
+    }
+    return rest;
+}
 
 }  // namespace detail
 }  // namespace vexlite

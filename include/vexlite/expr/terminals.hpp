@@ -2,7 +2,6 @@
 
 // The values at the leaves of an expression. Each shares or copies what it refers to, so none dangles.
 
-#include <cstdint>
 #include <type_traits>
 
 #include <vexlite/codegen/binding.hpp>

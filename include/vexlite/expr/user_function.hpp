@@ -7,9 +7,6 @@
 
 #include <array>
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
 #include <type_traits>
 #include <utility>
 

@@ -2,9 +2,6 @@
 
 // Expressions of the position, and expressions read at other positions.
 
-#include <cstddef>
-#include <cstdint>
-
 #include <vexlite/codegen/text.hpp>
 #include <vexlite/errors.hpp>
 #include <vexlite/expr/expression.hpp>

@@ -6,9 +6,7 @@
 // pass defines: ADD, SUB, TURN (times -i), SCALE, SCALE_ADD, ROTATE and CONSTANT.
 
 #include <array>
-#include <cstddef>
 #include <numeric>
-#include <string_view>
 #include <utility>
 
 #include <vexlite/codegen/text.hpp>

@@ -1,14 +1,14 @@
 #pragma once
+
 // From a user's options to a geometry.
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include <vexlite/errors.hpp>
 #include <vexlite/fft/factors.hpp>
 #include <vexlite/fft/geometry.hpp>
+#include <vexlite/fft/pass.hpp>
 #include <vexlite/runtime/opencl.hpp>
 
 namespace vexlite::detail {

@@ -3,8 +3,6 @@
 // A checked description of one transform.
 
 #include <cmath>
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include <vexlite/codegen/layout.hpp>
@@ -55,12 +53,6 @@ struct fft_geometry {
         return is_inverse() == (norm == fft_norm::backward) ? 1 / points : 1;
     }
 };
-
-inline extents strides_of(const layout& array) {
-    extents strides;
-    for (const axis& each : array.axes) strides.push_back(each.stride);
-    return strides;
-}
 
 /// Checks the options. `input_size` may be `unsized`.
 fft_geometry make_geometry(transform_kind kind, const fft_options& options, std::uint64_t input_size);

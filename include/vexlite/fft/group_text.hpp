@@ -2,10 +2,6 @@
 
 // The kernel of a pass that a work-group does together.
 
-#include <cstddef>
-#include <cstdint>
-#include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 

@@ -2,10 +2,6 @@
 
 // Moving lines between memory and the SIMD lanes of a work-item's private array.
 
-#include <cstdint>
-#include <string>
-#include <string_view>
-
 #include <vexlite/fft/pass_text.hpp>
 #include <vexlite/fft/port_text.hpp>
 

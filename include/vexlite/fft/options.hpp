@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-
 #include <vexlite/expr/shape.hpp>
 
 namespace vexlite {

@@ -4,13 +4,17 @@
 // and writes them back. Every transform on chip is forward; an inverse conjugates at both ends.
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include <vexlite/fft/geometry.hpp>
 
 namespace vexlite::detail {
+
+inline extents strides_of(const layout& array) {
+    extents strides;
+    for (const axis& each : array.axes) strides.push_back(each.stride);
+    return strides;
+}
 
 /// As a port's buffer: the expression that feeds the transform, or whatever takes its result.
 inline constexpr int outside = -1;

@@ -3,8 +3,6 @@
 // Fitting passes to a device.
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <utility>
 

@@ -3,10 +3,6 @@
 // The functions through which a pass meets memory and expressions: `load`, `between` and `store`, each of
 // element j of a line. Their versions for packs take elements that are neighbours in memory.
 
-#include <cstdint>
-#include <string>
-#include <string_view>
-
 #include <vexlite/fft/pass.hpp>
 #include <vexlite/fft/pass_text.hpp>
 

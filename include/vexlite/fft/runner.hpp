@@ -1,13 +1,11 @@
 #pragma once
+
 // Running the passes of one transform: where its buffers lie, and which programs it needs.
 
 #include <algorithm>
 #include <any>
 #include <complex>
-#include <cstddef>
-#include <cstdint>
 #include <span>
-#include <string>
 #include <utility>
 #include <vector>
 

@@ -1,11 +1,10 @@
 #pragma once
+
 // A transform's input expression is evaluated in its first load. The statement's last transform evaluates
 // the statement in its last store; every other one leaves its result in scratch, unless it shares its one
 // pass with the transform that uses it.
 
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <span>
 #include <utility>

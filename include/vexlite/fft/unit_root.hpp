@@ -4,8 +4,6 @@
 
 #include <array>
 #include <bit>
-#include <cstddef>
-#include <cstdint>
 #include <numbers>
 
 #include <vexlite/codegen/text.hpp>

@@ -3,7 +3,6 @@
 // Device memory for the steps of a distributed operation, which span several local statements.
 
 #include <algorithm>
-#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <tuple>

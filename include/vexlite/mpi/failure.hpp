@@ -2,10 +2,7 @@
 
 // An exception as plain data, so that one rank can hand it to the others.
 
-#include <cstdint>
 #include <exception>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include <vexlite/codegen/text.hpp>

@@ -4,7 +4,6 @@
 // transposition the first axis of its columns. A second transposition restores the order.
 
 #include <algorithm>
-#include <cstdint>
 #include <utility>
 #include <vector>
 

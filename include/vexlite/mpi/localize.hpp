@@ -6,7 +6,6 @@
 // other ranks' elements, is evaluated first, and its result takes its place.
 
 #include <concepts>
-#include <cstdint>
 #include <memory>
 #include <tuple>
 #include <utility>

@@ -6,8 +6,6 @@
 #include <cmath>
 #include <complex>
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <optional>
 #include <span>

@@ -4,8 +4,6 @@
 // a copy of another rank's.
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>

@@ -2,7 +2,6 @@
 
 // Running a statement or a reduction of which a part is distributed.
 
-#include <cstdint>
 #include <memory>
 #include <tuple>
 #include <type_traits>

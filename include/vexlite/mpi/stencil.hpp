@@ -4,7 +4,6 @@
 // short strip around each end of its block, and replaces the values near the ends by those from the strips.
 
 #include <algorithm>
-#include <cstdint>
 #include <utility>
 #include <vector>
 

@@ -2,7 +2,6 @@
 
 // The leaves that make an expression distributed.
 
-#include <cstdint>
 #include <memory>
 #include <type_traits>
 #include <utility>

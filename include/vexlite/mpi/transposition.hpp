@@ -6,10 +6,7 @@
 // end to end, are then all rows of its own columns, so that side needs no packing.
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <memory>
-#include <string_view>
 #include <utility>
 #include <vector>
 

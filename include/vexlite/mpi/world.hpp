@@ -5,13 +5,11 @@
 #include <array>
 #include <cmath>
 #include <concepts>
-#include <cstdint>
 #include <cstring>
 #include <exception>
 #include <memory>
 #include <optional>
 #include <span>
-#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>

@@ -1,10 +1,10 @@
 #pragma once
+
 // Making every right side read the values from before the statement.
 //
 // An operand that is read only at the position being written is safe as it is. Any other overlap with
 // a target is resolved by reading from a snapshot in scratch.
 
-#include <cstdint>
 #include <numeric>
 
 #include <vexlite/errors.hpp>

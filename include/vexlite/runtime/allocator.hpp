@@ -3,8 +3,6 @@
 // Device memory: new buffers, and scratch that one statement borrows and the next reuses.
 
 #include <atomic>
-#include <cstddef>
-#include <cstdint>
 #include <list>
 #include <utility>
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <forward_list>
 #include <span>
 #include <vector>

@@ -2,11 +2,7 @@
 
 // What a driver's compiler made of each source, kept for later processes: a binary, or a refusal.
 
-#include <cstddef>
-#include <cstdint>
 #include <functional>
-#include <string>
-#include <string_view>
 
 #include <vexlite/codegen/text.hpp>
 #include <vexlite/dialect/dialect.hpp>

@@ -3,13 +3,9 @@
 // The queue, and the guarantee that a command which failed on it is noticed.
 
 #include <chrono>
-#include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <deque>
 #include <span>
-#include <string>
-#include <string_view>
 #include <thread>
 #include <utility>
 #include <vector>

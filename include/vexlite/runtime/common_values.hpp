@@ -1,15 +1,14 @@
 #pragma once
+
 // Common subexpressions. An expression holds a copy of a named value for each mention, and only its bindings
 // show which copies are the same. So nodes are numbered by value when the statement runs.
 
 #include <algorithm>
 #include <bit>
-#include <cstddef>
-#include <cstdint>
 #include <span>
 #include <vector>
 
-#include <vexlite/codegen/digest.hpp>
+#include <vexlite/codegen/text.hpp>
 #include <vexlite/errors.hpp>
 #include <vexlite/runtime/bound_statement.hpp>
 

@@ -3,13 +3,9 @@
 // Building a kernel's text for one device, and learning from the builds that fail.
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <cstdio>
 #include <forward_list>
 #include <optional>
-#include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -17,7 +15,7 @@ namespace vexlite {
 class context {
 public:
     /// Takes the best device: a GPU if there is one.
-    context() : context(filter::any) {}
+    context();
 
     explicit context(const context_options& options) : context(filter::any, options) {}
 

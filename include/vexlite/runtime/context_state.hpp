@@ -1,4 +1,5 @@
 #pragma once
+
 // Everything that the handles of one context share.
 
 #include <mutex>

@@ -4,14 +4,10 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstddef>
-#include <cstdint>
 #include <cstdlib>
 #include <filesystem>
 #include <functional>
 #include <map>
-#include <string>
-#include <string_view>
 #include <system_error>
 
 #include <vexlite/codegen/text.hpp>

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdlib>
 #include <initializer_list>
 #include <optional>
-#include <string>
-#include <string_view>
 
 #include <vexlite/codegen/text.hpp>
 #include <vexlite/dialect/facts.hpp>

@@ -1,7 +1,7 @@
 #pragma once
+
 // The runtime's entrance for statements. It is no template, which keeps users' builds short.
 
-#include <cstdint>
 #include <span>
 
 #include <vexlite/codegen/binding.hpp>

@@ -4,12 +4,8 @@
 
 #include <cerrno>
 #include <chrono>
-#include <cstddef>
-#include <cstdint>
 #include <cstdio>
 #include <filesystem>
-#include <string>
-#include <string_view>
 #include <system_error>
 
 #include <vexlite/codegen/text.hpp>

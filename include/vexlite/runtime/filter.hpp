@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <concepts>
 #include <functional>
-#include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -33,11 +31,7 @@ struct property {
     std::string_view description;
     bool device_facts::*fact;
 
-    operator device_filter() const {
-        return {std::string(description), [fact = fact](const device& candidate) {
-                    return fact == nullptr || candidate.facts().*fact;
-                }};
-    }
+    operator device_filter() const;
 };
 
 inline constexpr property any = {"any", nullptr};
@@ -48,29 +42,9 @@ inline constexpr property fp64 = {"fp64", &device_facts::has_fp64};
 
 }  // namespace filter
 
-namespace detail {
-
-inline device_filter text_filter(std::string_view label, std::string device_facts::*fact,
-                                 std::string_view text) {
-    return {concat(label, "(\"", text, "\")"),
-            [fact, part = std::string(text)](const device& d) { return mentions(d.facts().*fact, part); }};
-}
-
-}  // namespace detail
-
-inline device_filter operator&&(const device_filter& a, const device_filter& b) {
-    return {detail::concat(a.description(), " && ", b.description()),
-            [a, b](const device& d) { return a(d) && b(d); }};
-}
-
-inline device_filter operator||(const device_filter& a, const device_filter& b) {
-    return {detail::concat("(", a.description(), " || ", b.description(), ")"),
-            [a, b](const device& d) { return a(d) || b(d); }};
-}
-
-inline device_filter operator!(const device_filter& a) {
-    return {detail::concat("!(", a.description(), ")"), [a](const device& d) { return !a(d); }};
-}
+device_filter operator&&(const device_filter& a, const device_filter& b);
+device_filter operator||(const device_filter& a, const device_filter& b);
+device_filter operator!(const device_filter& a);
 
 namespace filter {
 
@@ -78,27 +52,13 @@ using vexlite::operator&&;
 using vexlite::operator||;
 using vexlite::operator!;
 
-inline device_filter name(std::string_view text) {
-    return detail::text_filter("name", &device_facts::name, text);
-}
-
-inline device_filter vendor(std::string_view text) {
-    return detail::text_filter("vendor", &device_facts::vendor, text);
-}
-
-inline device_filter platform(std::string_view text) {
-    return detail::text_filter("platform", &device_facts::platform, text);
-}
-
-inline device_filter extension(std::string_view text) {
-    return {detail::concat("extension(\"", text, "\")"), [part = std::string(text)](const device& d) {
-                const auto& offered = d.facts().extensions;
-                return std::any_of(offered.begin(), offered.end(),
-                                   [&](const std::string& each) { return detail::mentions(each, part); });
-            }};
-}
+device_filter name(std::string_view text);
+device_filter vendor(std::string_view text);
+device_filter platform(std::string_view text);
+device_filter extension(std::string_view text);
 
 }  // namespace filter
+
 /// Every device of every working platform, whatever the environment says.
 std::vector<device> installed_devices();
 

@@ -1,10 +1,9 @@
 #pragma once
+
 // What a context has built and learned. It is plain data, since the code that put it there may be unloaded.
 
 #include <algorithm>
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <list>
 #include <map>
@@ -12,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include <vexlite/codegen/digest.hpp>
+#include <vexlite/codegen/text.hpp>
 #include <vexlite/runtime/built_kernel.hpp>
 
 namespace vexlite::detail {

@@ -1,4 +1,5 @@
 #pragma once
+
 // All that a launch adds to a constant text: macros and parameters. Each is stated once, and the prelude, the
 // kernel's arguments and the key of the cache all follow from that. Text is made only for a build.
 
@@ -6,17 +7,13 @@
 #include <array>
 #include <bit>
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <span>
-#include <string>
-#include <string_view>
 #include <vector>
 
-#include <vexlite/codegen/digest.hpp>
 #include <vexlite/codegen/float_bits.hpp>
 #include <vexlite/codegen/stage.hpp>
+#include <vexlite/codegen/text.hpp>
 #include <vexlite/runtime/opencl.hpp>
 
 namespace vexlite::detail {
@@ -39,6 +36,10 @@ struct kernel_value {
         : holds(held::bytes), pointer(given.data()), bytes(given.size()) {}
 
     kernel_value(const host_number& number, type as) : holds(held::bytes), bytes(bytes_of(as)) {
+        encode(number, as);
+    }
+
+    void encode(const host_number& number, type as) {
         const auto put = [&]<class T>(T real, T imaginary = 0) {
             std::memcpy(bits.data(), std::array{real, imaginary}.data(), bytes);
         };
@@ -49,17 +50,12 @@ struct kernel_value {
             put(real, static_cast<T>(number.value.imag()));
         };
         if (as == type::boolean)
-            put(std::uint32_t{number.integer != 0 || class_of(number.value) != number_class::zero});
-        else if (real_of(as) == type::f32)
-            put_floating(static_cast<float>(number.value.real()));
-        else if (real_of(as) == type::f64)
-            put_floating(number.value.real());
-        else if (bytes == 1)
-            put(static_cast<std::uint8_t>(number.integer));
-        else if (bytes == 2)
-            put(static_cast<std::uint16_t>(number.integer));
-        else
-            bytes == 4 ? put(static_cast<std::uint32_t>(number.integer)) : put(number.integer);
+            return put(std::uint32_t{number.integer != 0 || class_of(number.value) != number_class::zero});
+        if (real_of(as) == type::f32) return put_floating(static_cast<float>(number.value.real()));
+        if (real_of(as) == type::f64) return put_floating(number.value.real());
+        if (bytes == 1) return put(static_cast<std::uint8_t>(number.integer));
+        if (bytes == 2) return put(static_cast<std::uint16_t>(number.integer));
+        bytes == 4 ? put(static_cast<std::uint32_t>(number.integer)) : put(number.integer);
     }
 
     const void* data() const { return pointer != nullptr ? pointer : bits.data(); }

@@ -1,16 +1,13 @@
 #pragma once
+
 // Every kernel of a statement goes through here. An algorithm shapes a program and launches its kernels; the
 // launcher describes the operands, builds, caches, and has the algorithm try smaller groups if it must.
 
 #include <algorithm>
 #include <bit>
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
 #include <initializer_list>
 #include <list>
-#include <string>
-#include <string_view>
 
 #include <vexlite/errors.hpp>
 #include <vexlite/runtime/bound_statement.hpp>

@@ -1,7 +1,7 @@
 #pragma once
+
 // What NVIDIA's capabilities for reductions need; see dialect/capabilities.hpp.
 
-#include <cstddef>
 #include <vector>
 
 #include <vexlite/runtime/allocator.hpp>

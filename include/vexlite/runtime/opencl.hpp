@@ -11,9 +11,6 @@
 #define CL_SILENCE_DEPRECATION
 #endif
 
-#include <cstdint>
-#include <string>
-
 // Without this, Boost 1.74 fails with "no template named 'unary_function'", which libc++ has removed.
 #if defined(_LIBCPP_VERSION) && !defined(BOOST_NO_CXX98_FUNCTION_BASE)
 #define BOOST_NO_CXX98_FUNCTION_BASE

@@ -1,8 +1,6 @@
 #pragma once
-// How a statement's nodes reach its kernels, by the inputs that their kinds take.
 
-#include <cstdint>
-#include <string>
+// How a statement's nodes reach its kernels, by the inputs that their kinds take.
 
 #include <vexlite/runtime/aliasing.hpp>
 #include <vexlite/runtime/bound_statement.hpp>

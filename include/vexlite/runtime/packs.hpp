@@ -1,9 +1,8 @@
 #pragma once
+
 // How wide a statement's packs can be, and which of them are aligned.
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 
 #include <vexlite/runtime/bound_statement.hpp>
 

@@ -1,4 +1,5 @@
 #pragma once
+
 // A statement that came to one launch repeats it whenever it is on the same elements again. For short
 // vectors, working out sizes, common values, overlaps and alignment would take as long as the launch.
 

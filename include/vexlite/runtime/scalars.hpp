@@ -2,7 +2,6 @@
 
 // Fitting host integers to the operations that use them. See codegen/signs.hpp.
 
-#include <cstdint>
 #include <span>
 
 #include <vexlite/codegen/signs.hpp>

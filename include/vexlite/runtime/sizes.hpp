@@ -1,9 +1,9 @@
 #pragma once
+
 // Checking that a statement's operands agree, and working out every size.
 
 #include <algorithm>
 #include <array>
-#include <cstdint>
 #include <span>
 #include <vector>
 

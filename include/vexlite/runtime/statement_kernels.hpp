@@ -1,11 +1,9 @@
 #pragma once
+
 // Shaping and launching a statement's own kernels: the element-wise loop, and the ends of its reductions.
 
 #include <algorithm>
 #include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
 
 #include <vexlite/codegen/emit_reductions.hpp>
 #include <vexlite/runtime/launcher.hpp>

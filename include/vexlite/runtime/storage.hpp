@@ -1,8 +1,7 @@
 #pragma once
+
 // The memory behind a vector, and its transfers. Nothing here depends on the element's C++ type.
 
-#include <cstddef>
-#include <cstdint>
 #include <optional>
 
 #include <vexlite/codegen/handle.hpp>

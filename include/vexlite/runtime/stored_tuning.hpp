@@ -4,11 +4,7 @@
 
 #include <bit>
 #include <charconv>
-#include <cstddef>
-#include <cstdint>
 #include <cstdlib>
-#include <string>
-#include <string_view>
 #include <system_error>
 #include <type_traits>
 

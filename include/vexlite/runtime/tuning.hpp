@@ -3,8 +3,6 @@
 // The launch parameters that suit a device.
 
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
 
 #include <vexlite/dialect/facts.hpp>
 

@@ -4,13 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cstddef>
-#include <cstdint>
 #include <list>
 #include <memory>
 #include <mutex>
+#include <numeric>
 #include <span>
-#include <string>
 #include <utility>
 #include <vector>
 
@@ -23,9 +21,7 @@
 namespace vexlite::detail {
 
 inline std::size_t items_in(std::span<const std::size_t> sizes) {
-    std::size_t items = 1;
-    for (const std::size_t size : sizes) items *= size;
-    return items;
+    return std::accumulate(sizes.begin(), sizes.end(), std::size_t{1}, std::multiplies<>());
 }
 
 /// Why no kernel can be launched so on the device. Empty if one can.

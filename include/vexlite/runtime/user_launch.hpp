@@ -1,7 +1,7 @@
 #pragma once
+
 // What `kernel` needs of the runtime.
 
-#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <complex>
-#include <cstdint>
 
 #include <vexlite/codegen/stage.hpp>
 

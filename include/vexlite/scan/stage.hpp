@@ -1,10 +1,9 @@
 #pragma once
+
 // Shaping and launching the kernels of a scan.
 
 #include <algorithm>
 #include <bit>
-#include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <span>
 

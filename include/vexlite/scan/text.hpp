@@ -6,8 +6,6 @@
 // its group waits for the totals of earlier ones, so the operand is read once. Either way only the sizes
 // decide the order of the additions, and every run gives the same bits.
 
-#include <string_view>
-
 #include <vexlite/codegen/stage.hpp>
 #include <vexlite/scan/team_text.hpp>
 

@@ -1,13 +1,10 @@
 #pragma once
+
 // Shaping and launching the passes of a sort. Its operands, keys and perhaps values, are also its targets.
 
 #include <algorithm>
 #include <bit>
-#include <cstddef>
-#include <cstdint>
 #include <memory>
-#include <string>
-#include <string_view>
 
 #include <vexlite/runtime/launcher.hpp>
 #include <vexlite/scan/team_text.hpp>

@@ -9,8 +9,6 @@
 // Keys and values are moved as bits, of the types KEY and VALUE, so doubles need no fp64.
 
 #include <algorithm>
-#include <cstddef>
-#include <string_view>
 
 #include <vexlite/codegen/stage.hpp>
 

@@ -3,10 +3,7 @@
 // A user's CSR arrays, and the check that they describe a matrix.
 
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
 #include <span>
-#include <string_view>
 #include <utility>
 
 #include <vexlite/codegen/text.hpp>

@@ -11,8 +11,6 @@
 
 #include <algorithm>
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
 #include <limits>
 #include <vector>
 

@@ -1,9 +1,9 @@
 #pragma once
+
 // The product with a sparse matrix.
 // A regular one is evaluated inline; the pieces of any other are summed by a kernel of its own.
 
 #include <algorithm>
-#include <cstdint>
 #include <memory>
 #include <span>
 

@@ -2,8 +2,6 @@
 
 // The text of a sparse product, for the layout that sliced_ell.hpp describes.
 
-#include <string_view>
-
 #include <vexlite/terms/weighted_sum.hpp>
 
 namespace vexlite::detail {

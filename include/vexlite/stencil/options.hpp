@@ -3,8 +3,6 @@
 // The geometry of a stencil, and its check.
 
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include <vexlite/codegen/stage.hpp>

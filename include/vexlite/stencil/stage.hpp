@@ -1,12 +1,11 @@
 #pragma once
+
 // A stencil is always inline, so it fuses with whatever its statement does. Where it may store the targets,
 // it does so from a kernel of its own, which computes blocks of neighbouring packs.
 
 #include <algorithm>
 #include <any>
 #include <array>
-#include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <memory>
 #include <span>

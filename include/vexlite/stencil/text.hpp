@@ -6,8 +6,6 @@
 // a kernel argument. Any other is a table in memory. Away from the edges a pack reads only aligned packs, and
 // shifts their lanes in registers.
 
-#include <string_view>
-
 #include <vexlite/terms/weighted_sum.hpp>
 
 namespace vexlite::detail {

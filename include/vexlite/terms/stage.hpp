@@ -1,7 +1,7 @@
 #pragma once
+
 // Storing an operand that many terms read.
 
-#include <cstdint>
 #include <memory>
 #include <span>
 

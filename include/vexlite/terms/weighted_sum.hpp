@@ -2,9 +2,7 @@
 
 // What stencils and sparse matrices share: each element is a sum of weights times elements of an operand.
 
-#include <cstdint>
 #include <iterator>
-#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -57,9 +55,8 @@ inline constexpr stage_text stored_operand_text = {.write_kernels = write_patter
 
 struct stored_operand_tag {
     static constexpr typed_node typed(operand_types operands) {
-        const type stored = operands[0].value == type::boolean ? type::i32 : operands[0].value;
-        return {.value = {.kind = node_kind::stage, .result = stored, .stage = &stored_operand_text},
-                .operands = {stored}};
+        const operand_type stored[] = {{operands[0].value == type::boolean ? type::i32 : operands[0].value}};
+        return stage_tag<stored_operand_text>::typed(stored);
     }
 };
 

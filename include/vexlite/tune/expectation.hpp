@@ -6,10 +6,7 @@
 #include <cmath>
 #include <complex>
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
 #include <functional>
-#include <string>
 #include <utility>
 #include <vector>
 

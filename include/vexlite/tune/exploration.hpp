@@ -7,8 +7,6 @@
 #include <bit>
 #include <chrono>
 #include <cmath>
-#include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <limits>
 #include <optional>

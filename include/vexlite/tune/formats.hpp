@@ -4,8 +4,6 @@
 
 #include <locale>
 #include <sstream>
-#include <string>
-#include <string_view>
 
 #include <boost/nowide/convert.hpp>
 

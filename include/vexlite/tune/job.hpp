@@ -2,10 +2,8 @@
 
 // All that a user has told a tuner.
 
-#include <cstddef>
 #include <functional>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include <vexlite/runtime/user_kernel.hpp>

@@ -3,13 +3,9 @@
 // The outcome of a search, and its forms as text.
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <map>
 #include <memory>
 #include <ostream>
-#include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <set>
 #include <vector>

@@ -3,11 +3,7 @@
 // The configurations that parameters span. They are numbered, never listed.
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <memory>
-#include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 

@@ -1,11 +1,7 @@
 #pragma once
 
 #include <array>
-#include <cstddef>
-#include <cstdint>
 #include <limits>
-#include <string>
-#include <string_view>
 
 #include <vexlite/tune/config.hpp>
 

@@ -1,9 +1,9 @@
 #pragma once
+
 // Reading an operand through a layout. The sizes are arguments, so one kernel serves them all.
 
 #include <algorithm>
 #include <any>
-#include <cstdint>
 #include <memory>
 #include <span>
 #include <utility>

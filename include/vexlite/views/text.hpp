@@ -1,8 +1,7 @@
 #pragma once
+
 // A view reads its operand through an index map. VX_ROW_STEP_k is the stride of its innermost axis, or 2 for
 // any but -1, 0 and 1.
-
-#include <string_view>
 
 #include <vexlite/codegen/stage.hpp>
 

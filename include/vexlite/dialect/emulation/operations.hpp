@@ -4,7 +4,6 @@
 
 #include <array>
 #include <iterator>
-#include <string_view>
 
 #include <vexlite/codegen/operations.hpp>
 #include <vexlite/dialect/emulation/representation.hpp>

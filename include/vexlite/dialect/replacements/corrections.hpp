@@ -2,8 +2,6 @@
 
 // Hooks that keep a driver's own builtin, and its speed, and steer round the cases that it gets wrong.
 
-#include <string_view>
-
 #include <vexlite/dialect/replacements/table.hpp>
 
 namespace vexlite::detail {

@@ -3,9 +3,7 @@
 // What the tables of replacements are made with.
 
 #include <array>
-#include <cstddef>
 #include <iterator>
-#include <string_view>
 
 #include <vexlite/dialect/hook.hpp>
 

@@ -3,8 +3,6 @@
 // Replacements for the exponential, circular and hyperbolic builtins. Few of them call another builtin of
 // their kind: a driver that gets one wrong often gets its neighbours wrong too.
 
-#include <string_view>
-
 #include <vexlite/dialect/replacements/table.hpp>
 
 namespace vexlite::detail {

@@ -41,6 +41,8 @@ inline const boost::compute::command_queue& checked_queue(const boost::compute::
 
 }  // namespace detail
 
+VEXLITE_DECL context::context() : context(filter::any) {}
+
 VEXLITE_DECL context::context(const vexlite::device& device, const context_options& options)
     : context(detail::open_queue(device).queue, options) {}
 

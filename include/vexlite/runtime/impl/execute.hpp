@@ -1,9 +1,8 @@
 #pragma once
+
 // The steps of a statement, from its bindings to its last launch.
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <span>
 #include <utility>

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstddef>
 #include <span>
-#include <string>
-#include <string_view>
 #include <utility>
 
 #include <vexlite/runtime/user_kernel.hpp>
