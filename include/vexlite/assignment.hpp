@@ -2,10 +2,7 @@
 
 // Where expressions meet the runtime: assigning to one target, or to several at once.
 
-#include <array>
-#include <concepts>
 #include <tuple>
-#include <type_traits>
 #include <utility>
 
 #include <vexlite/expr/expression.hpp>

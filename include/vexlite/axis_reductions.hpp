@@ -2,10 +2,8 @@
 
 // Reductions along axes, which give expressions.
 
-#include <concepts>
 #include <memory>
 #include <tuple>
-#include <type_traits>
 #include <utility>
 
 #include <vexlite/axes/text.hpp>
@@ -38,7 +36,7 @@ struct pair_tag {
     }
 };
 
-stage_setting fold_stage(const chosen_axes& folded);
+VEXLITE_LAZY stage_setting fold_stage(const chosen_axes& folded);
 
 template <reducer Folds, device_value E>
 reduced_along<Folds, E> reduce_along(const E& e, const chosen_axes& folded) {
@@ -46,8 +44,7 @@ reduced_along<Folds, E> reduce_along(const E& e, const chosen_axes& folded) {
 }
 
 /// With the name of a `result` that no elements would have, refuses axes that span none.
-template <std::same_as<axis_options> Options>
-chosen_axes folded_axes(const Options& options, const char* result = nullptr) {
+VEXLITE_LAZY chosen_axes folded_axes(const axis_options& options, const char* result = nullptr) {
     chosen_axes folded(options, "the reduction");
     if (result != nullptr) check_not_empty(folded.span(), result);
     return folded;

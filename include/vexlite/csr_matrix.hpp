@@ -2,7 +2,6 @@
 
 // Sparse matrices, whose products are expressions.
 
-#include <concepts>
 #include <vector>
 
 #include <vexlite/sparse/device_matrix.hpp>

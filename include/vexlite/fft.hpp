@@ -3,7 +3,6 @@
 // Fourier transforms as expressions.
 
 #include <complex>
-#include <concepts>
 #include <utility>
 
 #include <vexlite/expr/expression.hpp>
@@ -18,8 +17,7 @@ namespace detail {
 /// Its kernels are written for each geometry.
 inline constexpr stage_text transform_text = {.fuses = fusion::chained};
 
-template <std::same_as<fft_call> Call>
-stage_setting make_stage(const Call& call);
+VEXLITE_LAZY stage_setting make_stage(const fft_call& call);
 
 template <transform_kind Kind>
 struct transform_tag {

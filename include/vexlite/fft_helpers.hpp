@@ -2,7 +2,6 @@
 
 // NumPy's helpers around the FFT.
 
-#include <concepts>
 #include <vector>
 
 #include <vexlite/errors.hpp>

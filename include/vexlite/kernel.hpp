@@ -2,9 +2,7 @@
 
 // Running a kernel that the user wrote.
 
-#include <array>
 #include <memory>
-#include <type_traits>
 #include <utility>
 
 #include <vexlite/runtime/context.hpp>

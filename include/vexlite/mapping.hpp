@@ -1,8 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <span>
-#include <type_traits>
 #include <utility>
 
 #include <vexlite/runtime/storage.hpp>

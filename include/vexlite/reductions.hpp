@@ -3,7 +3,6 @@
 // Reductions that wait for the device and return a host value.
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <complex>
 #include <limits>

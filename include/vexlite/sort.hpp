@@ -2,8 +2,6 @@
 
 // Sorting on the device.
 
-#include <type_traits>
-
 #include <vexlite/sort/text.hpp>
 #include <vexlite/vector.hpp>
 
@@ -22,7 +20,7 @@ struct sort_tag {
     }
 };
 
-stage_setting sort_stage();
+VEXLITE_LAZY stage_setting sort_stage();
 
 }  // namespace detail
 

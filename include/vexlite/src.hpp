@@ -27,4 +27,16 @@
 
 #include <vexlite/pop_macros.hpp>
 
-template vexlite::detail::stage_setting vexlite::detail::make_stage(const fft_call&);
+namespace vexlite::detail {
+
+template fft_geometry make_geometry<void>(transform_kind, const fft_options&, std::uint64_t);
+template stage_setting fold_stage<void>(const chosen_axes&);
+template stage_setting make_stage<void>(const fft_call&);
+template stage_setting make_stage<void>(const handle<const device_matrix>&);
+template stage_setting make_stage<void>(const scan_options&);
+template stage_setting make_stage<void>(stencil_taps);
+template stage_setting make_stage<void>(view_options);
+template stage_setting sort_stage<void>();
+template stage_setting storing_stage<void>(std::uint64_t);
+
+}  // namespace vexlite::detail

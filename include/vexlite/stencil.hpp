@@ -2,9 +2,6 @@
 
 // Stencils as expressions.
 
-#include <concepts>
-#include <initializer_list>
-#include <span>
 #include <utility>
 
 #include <vexlite/codegen/float_bits.hpp>

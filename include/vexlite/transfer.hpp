@@ -2,7 +2,6 @@
 
 // Copies between host and device that the host does not wait for.
 
-#include <span>
 #include <utility>
 
 #include <vexlite/runtime/fork.hpp>

@@ -6,12 +6,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <concepts>
 #include <functional>
 #include <memory>
 #include <ostream>
-#include <span>
-#include <type_traits>
 #include <utility>
 #include <vector>
 

@@ -1,14 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <concepts>
-#include <initializer_list>
 #include <iterator>
 #include <memory>
 #include <optional>
-#include <span>
 #include <tuple>
-#include <type_traits>
 #include <utility>
 #include <vector>
 

@@ -21,7 +21,7 @@ struct axis_layout {
     std::uint64_t row() const { return (along_rows ? folded : kept).axes.back().extent; }
 };
 
-inline axis_layout lay_out(chosen_axes chosen) {
+VEXLITE_LAZY axis_layout lay_out(chosen_axes chosen) {
     const chosen_axes rest = other_axes(chosen);
     const std::uint64_t length = chosen.span();
     // Where there is nothing to fold, the outputs still have their places.
@@ -34,7 +34,7 @@ inline axis_layout lay_out(chosen_axes chosen) {
 }
 
 /// The states that a pass leaves, one row for each chunk.
-inline axis_layout layout_of_states(std::uint64_t outputs, std::uint64_t chunks) {
+VEXLITE_LAZY axis_layout layout_of_states(std::uint64_t outputs, std::uint64_t chunks) {
     return lay_out(chosen_axes({.shape = {chunks, outputs}, .axes = {0}}, "the reduction"));
 }
 
@@ -69,7 +69,7 @@ struct axis_schedule {
     std::uint64_t chunks = 1;
 };
 
-inline axis_schedule schedule_axes(const axis_layout& layout, const axis_budget& budget) {
+VEXLITE_LAZY axis_schedule schedule_axes(const axis_layout& layout, const axis_budget& budget) {
     // Fewer packs than this do not repay an item's share of folding the team.
     constexpr std::uint64_t gpu_packs = 8;
     // Neighbouring columns that a GPU's group reads together, in packs.

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <memory>
-#include <span>
 
 #include <vexlite/axes/schedule.hpp>
 #include <vexlite/codegen/emit_reductions.hpp>
@@ -12,7 +11,7 @@
 
 namespace vexlite::detail {
 
-class fold_passes {
+VEXLITE_LAZY class fold_passes {
 public:
     explicit fold_passes(launcher& kernels) : kernels_(kernels), context_(kernels.context) {}
 
@@ -111,7 +110,7 @@ private:
     std::uint64_t chunks_ = 0;
 };
 
-class axis_stage final : public stage_with<chosen_axes> {
+VEXLITE_LAZY class axis_stage final : public stage_with<chosen_axes> {
 public:
     using stage_with::stage_with;
 
@@ -132,8 +131,9 @@ private:
     axis_layout layout_ = lay_out(options);
 };
 
-VEXLITE_DECL stage_setting fold_stage(const chosen_axes& folded) {
-    return {std::make_shared<axis_stage>(folded)};
+template <class>
+stage_setting fold_stage(const chosen_axes& folded) {
+    return {std::make_shared<axis_stage<>>(folded)};
 }
 
 }  // namespace vexlite::detail

@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <complex>
-#include <concepts>
 #include <cstring>
 
 #include <vexlite/codegen/handle.hpp>

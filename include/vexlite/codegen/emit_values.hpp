@@ -3,8 +3,6 @@
 // The text that computes each node, and the functions that evaluate a frame at a position.
 // Node k is held in `tk`. The prelude defines VX_VALUE_k(x) as x, or as an earlier node of the same value.
 
-#include <concepts>
-
 #include <vexlite/codegen/node.hpp>
 #include <vexlite/codegen/signs.hpp>
 #include <vexlite/codegen/stage.hpp>

@@ -2,8 +2,6 @@
 
 // Reading the pieces of a VEXLITE_FUNCTION.
 
-#include <array>
-
 #include <vexlite/codegen/text.hpp>
 #include <vexlite/codegen/types.hpp>
 #include <vexlite/codegen/typing.hpp>

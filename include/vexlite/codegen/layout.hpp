@@ -5,14 +5,11 @@
 // sequence {5, {{6, -1}}}, and two copies of it {0, {{2, 0}, {6, 1}}}.
 
 #include <algorithm>
-#include <array>
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
 #include <limits>
-#include <span>
 #include <utility>
 #include <vector>
+
+#include <vexlite/codegen/text.hpp>
 
 namespace vexlite::detail {
 
@@ -66,10 +63,7 @@ struct line : basic_layout<std::array<axis, 1>> {
     std::int64_t stride() const { return axes[0].stride; }
 };
 
-// These are templates, so that a file which only declares the runtime compiles none of them.
-
-template <std::same_as<extents> Shape>
-layout row_major(const Shape& shape) {
+VEXLITE_LAZY layout row_major(const extents& shape) {
     layout dense = {0, std::vector<axis>(shape.size())};
     std::uint64_t stride = 1;
     for (std::size_t a = shape.size(); a-- > 0; stride *= shape[a])
@@ -78,8 +72,7 @@ layout row_major(const Shape& shape) {
 }
 
 /// The `listed` axes of `whole`, in that order.
-template <std::same_as<layout> Layout>
-layout select_axes(const Layout& whole, std::span<const std::size_t> listed) {
+VEXLITE_LAZY layout select_axes(const layout& whole, std::span<const std::size_t> listed) {
     layout part = {whole.offset};
     for (const std::size_t a : listed) part.axes.push_back(whole.axes[a]);
     return part;
@@ -99,8 +92,7 @@ void merge_axes(std::vector<Axis>& axes, const Continues& continues) {
 }
 
 /// The same elements in the same order, on the fewest axes: one at least.
-template <std::same_as<layout> Layout>
-layout merged(Layout whole) {
+VEXLITE_LAZY layout merged(layout whole) {
     std::reverse(whole.axes.begin(), whole.axes.end());
     merge_axes(whole.axes, [](const axis& inner, const axis& outer) {
         return outer.stride == inner.stride * static_cast<std::int64_t>(inner.extent);

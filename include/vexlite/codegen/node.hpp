@@ -2,8 +2,6 @@
 
 // A statement as a flat array of typed nodes, operands before the node that uses them.
 
-#include <span>
-
 #include <vexlite/codegen/operations.hpp>
 #include <vexlite/codegen/text.hpp>
 #include <vexlite/codegen/types.hpp>
@@ -169,7 +167,7 @@ struct statement_code {
     bool weighs_integers = false;
 };
 
-inline statement_code identified(statement_code code) {
+VEXLITE_LAZY statement_code identified(statement_code code) {
     const std::hash<std::string_view> hash;
     for (const std::string_view text : {code.source, code.stage_kernels})
         code.identity << text_hash(text) << hash(text);

@@ -6,8 +6,6 @@
 // and the second must not be, and only the scalar's value tells them apart. Sums and products have the same
 // bits either way, so such a node is *undecided*: the prelude's VX_SIGNED_k says how its users read it.
 
-#include <span>
-
 #include <vexlite/codegen/node.hpp>
 #include <vexlite/codegen/types.hpp>
 

@@ -4,11 +4,8 @@
 // at compile time, and a `stage`, which an expression holds. See docs/architecture.md.
 
 #include <algorithm>
-#include <concepts>
-#include <initializer_list>
 #include <memory>
 #include <numeric>
-#include <span>
 #include <utility>
 
 #include <vexlite/codegen/binding.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-// Building text, at compile time and at run time.
+// Building and hashing text, at compile time and at run time. Every layer has it, and relies on its includes.
 
 #include <array>
 #include <bit>
@@ -14,6 +14,9 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+
+// Makes a function or class a template, so that a file which does not use it compiles nothing that it uses.
+#define VEXLITE_LAZY template <class = void>
 
 namespace vexlite::detail {
 
@@ -210,7 +213,7 @@ inline std::string join_pieces(std::initializer_list<text_piece> pieces) {
     return text;
 }
 
-inline std::string expanded(std::string_view pattern, placeholders values, placeholders more = {}) {
+VEXLITE_LAZY std::string expanded(std::string_view pattern, placeholders values, placeholders more = {}) {
     std::string text;
     text_writer(text).expand(pattern, values, more);
     return text;

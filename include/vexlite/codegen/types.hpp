@@ -3,9 +3,7 @@
 // The types of values on the device, and their names in kernel text.
 
 #include <complex>
-#include <concepts>
 #include <tuple>
-#include <type_traits>
 
 #include <vexlite/codegen/text.hpp>
 

@@ -3,8 +3,6 @@
 // The type of each node, and what its operands are converted to.
 
 #include <algorithm>
-#include <array>
-#include <span>
 
 #include <vexlite/codegen/node.hpp>
 #include <vexlite/codegen/operations.hpp>

@@ -2,8 +2,6 @@
 
 // From a device's facts and its active shims to the source that its compiler sees.
 
-#include <array>
-#include <span>
 #include <utility>
 #include <vector>
 

@@ -3,7 +3,6 @@
 // Finds the hooks that a kernel's text uses, and defines each after the hooks that it uses in turn.
 
 #include <algorithm>
-#include <span>
 #include <utility>
 #include <vector>
 

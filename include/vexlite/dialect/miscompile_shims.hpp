@@ -2,8 +2,6 @@
 
 // Shims for constructs in users' code that Mesa's software device turns into crashes or wrong numbers.
 
-#include <concepts>
-
 #include <vexlite/dialect/shim.hpp>
 #include <vexlite/dialect/source_editor.hpp>
 

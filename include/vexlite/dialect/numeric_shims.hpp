@@ -4,7 +4,6 @@
 // A reason gives one example; `devlist --check` shows the rest.
 
 #include <algorithm>
-#include <array>
 
 #include <vexlite/dialect/emulation/operations.hpp>
 #include <vexlite/dialect/replacements/all.hpp>

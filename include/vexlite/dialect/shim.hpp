@@ -3,7 +3,6 @@
 // A shim works around one fault of a driver. It is one entry in a table; see docs/adding-a-shim.md.
 
 #include <limits>
-#include <span>
 
 #include <vexlite/dialect/custom_shim.hpp>
 #include <vexlite/dialect/facts.hpp>

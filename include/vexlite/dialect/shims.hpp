@@ -2,7 +2,6 @@
 
 // Every shim, and which of them one context has turned on.
 
-#include <span>
 #include <utility>
 #include <vector>
 

@@ -3,8 +3,6 @@
 // Giving users' code the replacements that the library's own text reaches through typed hooks.
 // A call to a replaced builtin becomes one to `vx_any_NAME`, which is overloaded for every type.
 
-#include <span>
-
 #include <vexlite/codegen/operations.hpp>
 #include <vexlite/dialect/hook.hpp>
 #include <vexlite/dialect/source_editor.hpp>

@@ -2,9 +2,6 @@
 
 // The Proto domain: which operators exist, how operands are held, and the typed expression itself.
 
-#include <array>
-#include <concepts>
-#include <type_traits>
 #include <utility>
 
 #include <boost/core/ref.hpp>

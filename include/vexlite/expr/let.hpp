@@ -1,6 +1,5 @@
 #pragma once
 
-#include <concepts>
 #include <tuple>
 
 #include <vexlite/expr/expression.hpp>

@@ -2,8 +2,6 @@
 
 // From Proto trees to a statement: nodes and text at compile time, bindings at run time.
 
-#include <array>
-#include <span>
 #include <utility>
 
 #include <vexlite/codegen/binding.hpp>

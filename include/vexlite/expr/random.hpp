@@ -2,8 +2,6 @@
 
 // Random numbers as functions of a seed and an index, so they need no state and no memory.
 
-#include <concepts>
-
 #include <vexlite/expr/expression.hpp>
 #include <vexlite/expr/views.hpp>
 

@@ -3,9 +3,7 @@
 // Row-major shapes and their axes, as transforms and reductions take them.
 
 #include <algorithm>
-#include <concepts>
 #include <functional>
-#include <initializer_list>
 #include <numeric>
 #include <vector>
 
@@ -44,18 +42,18 @@ struct axis_options {
 
 namespace detail {
 
-inline std::string describe(const extents& values) {
+VEXLITE_LAZY std::string describe(const extents& values) {
     std::string text = "{";
     for (const std::uint64_t value : values) text += concat(text.size() > 1 ? ", " : "", value);
     return concat(text, "}");
 }
 
-inline std::uint64_t product_of(const extents& values) {
+VEXLITE_LAZY std::uint64_t product_of(const extents& values) {
     return std::accumulate(values.begin(), values.end(), std::uint64_t{1}, std::multiplies<>());
 }
 
 /// `owner` is what messages call the operation.
-inline void check_shape_fits(const extents& shape, std::string_view owner) {
+VEXLITE_LAZY void check_shape_fits(const extents& shape, std::string_view owner) {
     std::uint64_t points = 1;
     for (const std::uint64_t length : shape) {
         if (length > max_elements / points) {
@@ -68,9 +66,8 @@ inline void check_shape_fits(const extents& shape, std::string_view owner) {
 }
 
 /// The axes counted from the start, in the order given.
-template <std::integral Axis>
-std::vector<std::size_t> resolve_axes(const std::vector<Axis>& listed, const extents& shape,
-                                      std::string_view owner) {
+VEXLITE_LAZY std::vector<std::size_t> resolve_axes(const std::vector<std::ptrdiff_t>& listed,
+                                                   const extents& shape, std::string_view owner) {
     const auto rank = static_cast<std::ptrdiff_t>(shape.size());
     std::vector<std::size_t> axes;
     for (const std::ptrdiff_t given : listed) {
@@ -90,8 +87,7 @@ std::vector<std::size_t> resolve_axes(const std::vector<Axis>& listed, const ext
 
 /// Checked `axis_options`.
 struct chosen_axes {
-    template <std::convertible_to<std::string_view> Name>
-    chosen_axes(const axis_options& options, const Name& owner)
+    VEXLITE_LAZY chosen_axes(const axis_options& options, std::string_view owner)
         : shape(options.shape.begin(), options.shape.end()) {
         if (shape.empty()) throw size_error(concat("vexlite: ", owner, " needs a .shape"));
         check_shape_fits(shape, owner);
@@ -114,8 +110,7 @@ struct chosen_axes {
 };
 
 /// The axes that were not chosen, in their order.
-template <std::same_as<chosen_axes> Chosen>
-chosen_axes other_axes(const Chosen& chosen) {
+VEXLITE_LAZY chosen_axes other_axes(const chosen_axes& chosen) {
     chosen_axes rest = chosen;
     rest.axes.clear();
     for (std::size_t axis = 0; axis < chosen.shape.size(); ++axis) {

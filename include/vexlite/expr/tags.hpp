@@ -2,8 +2,6 @@
 
 // The tags of inner nodes. Each says how its node is typed from its operands.
 
-#include <concepts>
-
 #include <boost/proto/tags.hpp>
 
 #include <vexlite/codegen/stage.hpp>

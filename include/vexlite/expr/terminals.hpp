@@ -2,8 +2,6 @@
 
 // The values at the leaves of an expression. Each shares or copies what it refers to, so none dangles.
 
-#include <type_traits>
-
 #include <vexlite/codegen/binding.hpp>
 #include <vexlite/codegen/node.hpp>
 #include <vexlite/codegen/types.hpp>

@@ -5,9 +5,6 @@
 // A body names the functions it calls only in text. To find them at compile time, each definition declares
 // an overload of `vexlite_function_lookup` for its name, so C++'s own scopes decide what a name means.
 
-#include <array>
-#include <concepts>
-#include <type_traits>
 #include <utility>
 
 #include <vexlite/codegen/function_syntax.hpp>

@@ -5,7 +5,6 @@
 // The text works on `fft_value`, which is one complex number or a pack of them, through macros that a
 // pass defines: ADD, SUB, TURN (times -i), SCALE, SCALE_ADD, ROTATE and CONSTANT.
 
-#include <array>
 #include <numeric>
 #include <utility>
 

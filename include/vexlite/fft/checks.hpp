@@ -13,7 +13,8 @@
 
 namespace vexlite::detail {
 
-inline extents checked_shape(transform_kind kind, const fft_options& options, std::uint64_t input_size) {
+VEXLITE_LAZY extents checked_shape(transform_kind kind, const fft_options& options,
+                                   std::uint64_t input_size) {
     extents shape(options.shape.begin(), options.shape.end());
     if (shape.empty()) {
         if (input_size == unsized)
@@ -24,7 +25,7 @@ inline extents checked_shape(transform_kind kind, const fft_options& options, st
     return shape;
 }
 
-inline std::vector<std::size_t> checked_axes(const fft_options& options, const extents& shape) {
+VEXLITE_LAZY std::vector<std::size_t> checked_axes(const fft_options& options, const extents& shape) {
     std::vector<std::size_t> axes = resolve_axes(options.axes, shape, "the FFT");
     for (const std::size_t axis : axes) {
         if (shape[axis] > 0) continue;
@@ -34,7 +35,8 @@ inline std::vector<std::size_t> checked_axes(const fft_options& options, const e
     return axes;
 }
 
-inline layout checked_layout(const std::vector<std::size_t>& given, const extents& shape, const char* name) {
+VEXLITE_LAZY layout checked_layout(const std::vector<std::size_t>& given, const extents& shape,
+                                   const char* name) {
     layout array = row_major(shape);
     if (!given.empty() && given.size() != shape.size()) {
         throw size_error(concat("vexlite: the FFT has ", given.size(), " ", name, " for the ", shape.size(),
@@ -50,8 +52,8 @@ inline layout checked_layout(const std::vector<std::size_t>& given, const extent
     return array;
 }
 
-inline std::uint64_t checked_input_size(const layout& input, bool is_dense, const extents& shape,
-                                        std::uint64_t given) {
+VEXLITE_LAZY std::uint64_t checked_input_size(const layout& input, bool is_dense, const extents& shape,
+                                              std::uint64_t given) {
     if (given == unsized) return input.span();
     if (is_dense ? given == input.span() : given >= input.span()) return given;
     throw size_error(concat(
@@ -60,7 +62,7 @@ inline std::uint64_t checked_input_size(const layout& input, bool is_dense, cons
 }
 
 /// Each axis must step past all that the shorter strides cover. The last row keeps its padding.
-inline std::uint64_t checked_output_size(const layout& output, const extents& shape) {
+VEXLITE_LAZY std::uint64_t checked_output_size(const layout& output, const extents& shape) {
     if (output.size() == 0) return 0;
     std::vector<axis> axes = output.axes;
     std::sort(axes.begin(), axes.end(), [](const axis& a, const axis& b) { return a.stride < b.stride; });
@@ -77,8 +79,8 @@ inline std::uint64_t checked_output_size(const layout& output, const extents& sh
     return size;
 }
 
-VEXLITE_DECL fft_geometry make_geometry(transform_kind kind, const fft_options& options,
-                                        std::uint64_t input_size) {
+template <class>
+fft_geometry make_geometry(transform_kind kind, const fft_options& options, std::uint64_t input_size) {
     fft_geometry geometry = {kind, options.norm, checked_shape(kind, options, input_size)};
     geometry.axes = checked_axes(options, geometry.shape);
     const extents input = kind == transform_kind::real_inverse ? geometry.complex_shape() : geometry.shape;

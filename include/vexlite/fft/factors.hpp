@@ -22,7 +22,7 @@ constexpr bool is_smooth(std::uint64_t n) {
 
 /// The fewest radices whose product is the smooth `n`, as equal as can be, largest first.
 /// A prime is allowed even above `largest`.
-inline std::vector<int> choose_radices(std::uint64_t n, int largest) {
+VEXLITE_LAZY std::vector<int> choose_radices(std::uint64_t n, int largest) {
     std::vector<int> best;
     std::vector<int> chosen;
     const auto search = [&](const auto& self, std::uint64_t rest, int ceiling) -> void {
@@ -47,7 +47,7 @@ inline std::vector<int> choose_radices(std::uint64_t n, int largest) {
 }
 
 /// The products of 2, 3, 5 and 7 from `least` to the next power of two, in order.
-inline extents fast_lengths_from(std::uint64_t least) {
+VEXLITE_LAZY extents fast_lengths_from(std::uint64_t least) {
     const std::uint64_t most = std::bit_ceil(least);
     extents lengths;
     for (std::uint64_t sevens = 1; sevens <= most; sevens *= 7) {
@@ -65,7 +65,7 @@ inline extents fast_lengths_from(std::uint64_t least) {
 
 /// The length that is transformed for `n` points: `n` itself, or that of Bluestein's convolution,
 /// whichever length up to `limit` makes the least work. 0 if there is none.
-inline std::uint64_t work_length(std::uint64_t n, std::uint64_t limit) {
+VEXLITE_LAZY std::uint64_t work_length(std::uint64_t n, std::uint64_t limit) {
     if (n > limit) return 0;
     if (is_smooth(n)) return n;
     std::uint64_t best = 0;
@@ -84,7 +84,7 @@ inline std::uint64_t work_length(std::uint64_t n, std::uint64_t limit) {
 }
 
 /// `count` factors of `n` that each fit a pass, with the longest work as short as can be. Empty if none do.
-inline extents split_into(std::uint64_t n, int count, std::uint64_t limit) {
+VEXLITE_LAZY extents split_into(std::uint64_t n, int count, std::uint64_t limit) {
     if (count == 1) return work_length(n, limit) == 0 ? extents{} : extents{n};
     extents best;
     std::uint64_t best_cost = std::numeric_limits<std::uint64_t>::max();
@@ -107,7 +107,8 @@ inline extents split_into(std::uint64_t n, int count, std::uint64_t limit) {
 }
 
 /// The lengths of the fewest passes that transform `n` points. Empty if a prime factor fits no pass.
-inline extents split_into_passes(std::uint64_t n, std::uint64_t single_limit, std::uint64_t strided_limit) {
+VEXLITE_LAZY extents split_into_passes(std::uint64_t n, std::uint64_t single_limit,
+                                       std::uint64_t strided_limit) {
     if (work_length(n, single_limit) != 0) return {n};
     std::uint64_t rest = n;
     for (std::uint64_t prime = 2; prime <= strided_limit && rest > 1; ++prime) {

@@ -40,7 +40,7 @@ struct fft_geometry {
         return kind == transform_kind::inverse || kind == transform_kind::real_inverse;
     }
 
-    extents complex_shape() const {
+    VEXLITE_LAZY extents complex_shape() const {
         extents halved = shape;
         if (is_real()) halved[axes.back()] = shape[axes.back()] / 2 + 1;
         return halved;
@@ -55,7 +55,8 @@ struct fft_geometry {
 };
 
 /// Checks the options. `input_size` may be `unsized`.
-fft_geometry make_geometry(transform_kind kind, const fft_options& options, std::uint64_t input_size);
+VEXLITE_LAZY fft_geometry make_geometry(transform_kind kind, const fft_options& options,
+                                        std::uint64_t input_size);
 
 /// The least length from `n` on whose only prime factors are 2, 3, 5 and 7.
 std::uint64_t least_fast_length(std::uint64_t n);

@@ -73,9 +73,9 @@ struct group_schedule {
 };
 
 /// The bank cycles in which the first warps write `from`'s first outputs and read `to`'s first inputs.
-inline std::uint64_t bank_cycles(const group_schedule& schedule, const group_stage& from,
-                                 const group_stage& to, const exchange_layout& layout,
-                                 std::size_t slot_bytes) {
+VEXLITE_LAZY std::uint64_t bank_cycles(const group_schedule& schedule, const group_stage& from,
+                                       const group_stage& to, const exchange_layout& layout,
+                                       std::size_t slot_bytes) {
     constexpr std::size_t bank_row_bytes = 128;
     const std::uint64_t banks = bank_row_bytes / slot_bytes;
     std::uint64_t cycles = 0;
@@ -98,8 +98,8 @@ inline std::uint64_t bank_cycles(const group_schedule& schedule, const group_sta
 }
 
 /// Pads each exchange for the fewest bank conflicts within `capacity` slots. False if one does not fit.
-inline bool lay_out_exchanges(group_schedule& schedule, std::uint64_t length, std::uint64_t capacity,
-                              std::size_t slot_bytes) {
+VEXLITE_LAZY bool lay_out_exchanges(group_schedule& schedule, std::uint64_t length, std::uint64_t capacity,
+                                    std::size_t slot_bytes) {
     constexpr std::uint64_t max_padding = 32;
     schedule.local_slots = 0;
     for (std::size_t s = 1; s < schedule.stages.size(); ++s) {
@@ -125,8 +125,8 @@ inline bool lay_out_exchanges(group_schedule& schedule, std::uint64_t length, st
     return true;
 }
 
-inline std::vector<group_stage> make_stages(const fft_pass& pass, const group_budget& budget,
-                                            std::uint64_t lines) {
+VEXLITE_LAZY std::vector<group_stage> make_stages(const fft_pass& pass, const group_budget& budget,
+                                                  std::uint64_t lines) {
     const std::uint64_t length = pass.work_length;
     std::vector<int> chosen = choose_radices(length, budget.preferred_radix);
     // Where a work-item holds that many values anyway, large radices save an exchange for free.
@@ -166,8 +166,8 @@ inline std::vector<group_stage> make_stages(const fft_pass& pass, const group_bu
 }
 
 /// The work-items for the stages: whole warps, each item with about the wanted number of points.
-inline std::size_t choose_items(const group_schedule& schedule, std::uint64_t length,
-                                const group_budget& budget) {
+VEXLITE_LAZY std::size_t choose_items(const group_schedule& schedule, std::uint64_t length,
+                                      const group_budget& budget) {
     constexpr std::uint64_t warp = 32;
     std::uint64_t widest = 1;
     for (const group_stage& stage : schedule.stages) widest = std::max<std::uint64_t>(widest, stage.radix);
@@ -180,7 +180,7 @@ inline std::size_t choose_items(const group_schedule& schedule, std::uint64_t le
 }
 
 /// The share of work-items' time that is spent on butterflies, in percent.
-inline std::uint64_t busy_percent(const group_schedule& schedule) {
+VEXLITE_LAZY std::uint64_t busy_percent(const group_schedule& schedule) {
     std::uint64_t busy = 0;
     std::uint64_t all = 0;
     for (const group_stage& stage : schedule.stages) {
@@ -192,7 +192,7 @@ inline std::uint64_t busy_percent(const group_schedule& schedule) {
 }
 
 /// Nothing if one line is too much for the group.
-inline std::optional<group_schedule> schedule_group(const fft_pass& pass, const group_budget& budget) {
+VEXLITE_LAZY std::optional<group_schedule> schedule_group(const fft_pass& pass, const group_budget& budget) {
     constexpr std::uint64_t max_values_per_item = 64;
     const std::uint64_t length = pass.work_length;
     const auto with_lines = [&](std::uint64_t lines) {

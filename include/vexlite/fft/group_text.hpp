@@ -11,7 +11,7 @@
 
 namespace vexlite::detail {
 
-class group_emitter {
+VEXLITE_LAZY class group_emitter {
 public:
     group_emitter(pass_text out, const group_schedule& schedule, int max_width)
         : out_(std::move(out)), pass_(out_.pass), schedule_(schedule), max_width_(max_width) {}

@@ -26,7 +26,7 @@ struct lane_budget {
     std::uint64_t strided_values;
 };
 
-class lane_emitter {
+VEXLITE_LAZY class lane_emitter {
 public:
     lane_emitter(pass_text out, const lane_budget& budget)
         : out_(std::move(out)),

@@ -8,7 +8,7 @@
 namespace vexlite::detail {
 
 /// Each round swaps one bit of the row's number with that bit of the lane's.
-inline void add_lane_transpose(pass_text& out, int width) {
+VEXLITE_LAZY void add_lane_transpose(pass_text& out, int width) {
     out.add("vx_inline void transpose(fft_value* rows) {\n    fft_value a, b;\n");
     for (int bit = 1; bit < width; bit *= 2) {
         for (int row = 0; row < width; ++row) {
@@ -40,7 +40,8 @@ struct lane_transfer {
 };
 
 /// `run` is the number of lines that lie in a row.
-inline void add_lane_transfer(pass_text& out, const lane_transfer& transfer, int width, std::uint64_t run) {
+VEXLITE_LAZY void add_lane_transfer(pass_text& out, const lane_transfer& transfer, int width,
+                                    std::uint64_t run) {
     const std::uint64_t count = transfer.count;
     const bool gets = transfer.gets;
     const bool puts = transfer.puts;

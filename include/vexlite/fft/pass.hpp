@@ -10,7 +10,7 @@
 
 namespace vexlite::detail {
 
-inline extents strides_of(const layout& array) {
+VEXLITE_LAZY extents strides_of(const layout& array) {
     extents strides;
     for (const axis& each : array.axes) strides.push_back(each.stride);
     return strides;

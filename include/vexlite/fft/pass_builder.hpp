@@ -15,13 +15,13 @@ namespace vexlite::detail {
 
 inline constexpr int widest_fft_pack = 8;
 
-inline std::size_t fft_group_limit(const context_state& context) {
+VEXLITE_LAZY std::size_t fft_group_limit(const context_state& context) {
     const device_facts& device = context.device.facts();
     return std::min({context.tuned.fft.max_group_size, device.max_group_size, device.max_item_sizes[0]});
 }
 
 /// Drivers keep a little local memory for themselves.
-inline std::uint64_t usable_local_memory(const context_state& context) {
+VEXLITE_LAZY std::uint64_t usable_local_memory(const context_state& context) {
     constexpr std::uint64_t reserved = 256;
     const std::uint64_t reported =
         std::min(context.device.facts().local_memory, context.tuned.fft.max_local_bytes);
@@ -29,11 +29,11 @@ inline std::uint64_t usable_local_memory(const context_state& context) {
 }
 
 /// The tuning counts points of single precision; a double takes the room of two.
-inline std::uint64_t scaled_points(std::uint64_t points, type element) {
+VEXLITE_LAZY std::uint64_t scaled_points(std::uint64_t points, type element) {
     return points * 8 / bytes_of(element);
 }
 
-inline fft_limits limits_of(const context_state& context, type element) {
+VEXLITE_LAZY fft_limits limits_of(const context_state& context, type element) {
     const fft_tuning& tuned = context.tuned.fft;
     // A line in a work-item's loops takes up to some 16 iterations a value.
     std::uint64_t most = context.compiler.limits().loop_budget / 16;
@@ -50,7 +50,7 @@ inline fft_limits limits_of(const context_state& context, type element) {
             std::max<std::uint64_t>(std::min(strided, contiguous), max_radix)};
 }
 
-inline pass_program write_pass(const context_state& context, pass_text text, std::size_t group_limit) {
+VEXLITE_LAZY pass_program write_pass(const context_state& context, pass_text text, std::size_t group_limit) {
     const fft_tuning& tuned = context.tuned.fft;
     const type element = text.binding.element;
     const int max_width = context.compiler.limits().max_width;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <initializer_list>
 #include <utility>
 #include <vector>
 
@@ -15,7 +14,7 @@
 
 namespace vexlite::detail {
 
-inline std::string literal_text(long double value) {
+VEXLITE_LAZY std::string literal_text(long double value) {
     std::string text;
     text_writer out(text);
     write_literal(out, value);
@@ -40,7 +39,7 @@ struct pass_text {
     const fft_pass& pass;
     const pass_binding& binding;
     const butterfly_texts& butterflies;
-    pass_tables tables;
+    pass_tables<> tables;
     std::string text = {};
 
     /// `n` while a function of packs is written.
@@ -101,7 +100,7 @@ typedef vx_$real$n fft_real;
 )";
 
 /// The macros that butterflies use, on values of `width`, and the butterflies of `used` radices.
-inline void add_vocabulary(pass_text& out, lanes width, const std::vector<int>& used) {
+VEXLITE_LAZY void add_vocabulary(pass_text& out, lanes width, const std::vector<int>& used) {
     const port_form form = out.pass.out.form;
     out.add(pass_vocabulary,
             {{"n", width == lanes::pack ? "n" : ""},
@@ -113,7 +112,7 @@ inline void add_vocabulary(pass_text& out, lanes width, const std::vector<int>& 
 
 /// What happens to value `j` of a line on chip: ENTER before the transform, LEAVE after it, and in
 /// Bluestein's convolution FILTER between the two.
-inline void add_line_steps(pass_text& out) {
+VEXLITE_LAZY void add_line_steps(pass_text& out) {
     const fft_pass& pass = out.pass;
     if (pass.is_bluestein()) {
         const std::size_t chirp = out.tables.add_chirp(pass.length);
@@ -146,7 +145,7 @@ vx_inline void untangle(PARAMETERS, const uint k, fft_value* v) {
 /// A pass's kernel, named `transform`, and how to launch it.
 struct pass_program {
     std::string text;
-    pass_tables tables;
+    pass_tables<> tables;
     int width = 1;
     std::size_t group_size = 1;
     std::uint64_t groups = 1;

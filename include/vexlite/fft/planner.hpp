@@ -6,7 +6,6 @@
 // output, so all later passes work in place and nothing is transposed by itself.
 
 #include <algorithm>
-#include <concepts>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -35,7 +34,7 @@ struct fft_limits {
 
 /// Puts first the dimension along which a pass should take neighbouring lines, and joins dimensions that
 /// continue each other.
-inline void order_dimensions(fft_pass& pass) {
+VEXLITE_LAZY void order_dimensions(fft_pass& pass) {
     auto& dimensions = pass.dimensions;
     std::erase_if(dimensions, [](const line_dimension& each) { return each.extent == 1; });
     const auto sort_by = [&](const port& end) {
@@ -51,7 +50,7 @@ inline void order_dimensions(fft_pass& pass) {
     });
 }
 
-class fft_planner {
+VEXLITE_LAZY class fft_planner {
 public:
     fft_planner(const fft_geometry& geometry, const fft_limits& limits)
         : geometry_(geometry), limits_(limits) {}
@@ -274,14 +273,14 @@ private:
     pass_chain chain_;
 };
 
-inline pass_chain plan_passes(const fft_geometry& geometry, const fft_limits& limits) {
+VEXLITE_LAZY pass_chain plan_passes(const fft_geometry& geometry, const fft_limits& limits) {
     return fft_planner(geometry, limits).plan();
 }
 
 /// The one pass that does `first`, an element-wise expression, then `second`, if their lines are the same
 /// and fit on chip.
-inline std::optional<pass_chain> plan_both(const fft_geometry& first, const fft_geometry& second,
-                                           const fft_limits& limits) {
+VEXLITE_LAZY std::optional<pass_chain> plan_both(const fft_geometry& first, const fft_geometry& second,
+                                                 const fft_limits& limits) {
     const layout dense = row_major(first.shape);
     if (first.is_real() || second.is_real() || first.shape != second.shape || first.axes != second.axes ||
         first.output != dense || second.input != dense || second.output != dense) {

@@ -11,7 +11,7 @@ namespace vexlite::detail {
 /// What the lanes of a pack in memory are.
 enum class pack_direction : std::uint8_t { none, along_line, across_lines };
 
-inline pack_direction direction_of(const fft_pass& pass, const port& end, int width) {
+VEXLITE_LAZY pack_direction direction_of(const fft_pass& pass, const port& end, int width) {
     if (width == 1 || end.chirp == port_chirp::pad || end.chirp == port_chirp::crop)
         return pack_direction::none;
     if (end.form == port_form::half) return pack_direction::none;
@@ -30,7 +30,8 @@ inline pack_direction direction_of(const fft_pass& pass, const port& end, int wi
 }
 
 /// Whether every pack of a port starts at a multiple of `width`.
-inline bool packs_are_aligned(const fft_pass& pass, const port& end, pack_direction direction, int width) {
+VEXLITE_LAZY bool packs_are_aligned(const fft_pass& pass, const port& end, pack_direction direction,
+                                    int width) {
     if (end.form == port_form::tangled || end.form == port_form::untangled) return false;
     const bool is_across = direction == pack_direction::across_lines;
     const std::uint64_t per_position = end.form == port_form::pairs ? 2 : 1;
@@ -53,7 +54,7 @@ struct port_access {
     bool fetches_early = false;
 };
 
-class port_emitter {
+VEXLITE_LAZY class port_emitter {
 public:
     port_emitter(pass_text& out, port_access loads, port_access stores)
         : out_(out), pass_(out.pass), loads_(loads), stores_(stores) {}

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <any>
 #include <complex>
-#include <span>
 #include <utility>
 #include <vector>
 
@@ -31,20 +30,20 @@ struct transform_plan {
     bool has_gaps = false;
 };
 
-inline fft_geometry geometry_of(const bound_statement& statement, int k) {
+VEXLITE_LAZY fft_geometry geometry_of(const bound_statement& statement, int k) {
     const fft_call& call = static_cast<const stage_with<fft_call>&>(*statement.bindings[k].request).options;
     return make_geometry(call.kind, call.options, statement.operand_size(k));
 }
 
 /// Has no passes if `first_node` is another transform, with which no pass can be shared.
-inline pass_chain chain_of(const bound_statement& statement, int k, int first_node) {
+VEXLITE_LAZY pass_chain chain_of(const bound_statement& statement, int k, int first_node) {
     const fft_limits limits = limits_of(statement.context, statement.nodes[k].works_on);
     if (first_node == k) return plan_passes(geometry_of(statement, k), limits);
     return plan_both(geometry_of(statement, first_node), geometry_of(statement, k), limits)
         .value_or(pass_chain{});
 }
 
-class transform_runner {
+VEXLITE_LAZY class transform_runner {
 public:
     transform_runner(launcher& kernels, const butterfly_texts& butterflies)
         : kernels_(kernels),
@@ -145,7 +144,7 @@ private:
     /// The tables and the schedule of a pass, which all statements share.
     cache_entry schedule_pass(std::size_t p, std::size_t group_limit) {
         const pass_program program = write(p, group_limit, true);
-        const pass_tables& tables = program.tables;
+        const pass_tables<>& tables = program.tables;
         const auto upload = [&](const void* data, std::size_t count, std::size_t bytes) {
             return count == 0 ? context_.commands.unused_buffer()
                               : context_.memory.allocate(count, bytes, data);

@@ -4,9 +4,7 @@
 // the statement in its last store; every other one leaves its result in scratch, unless it shares its one
 // pass with the transform that uses it.
 
-#include <concepts>
 #include <memory>
-#include <span>
 #include <utility>
 
 #include <vexlite/fft/checks.hpp>
@@ -15,7 +13,7 @@
 
 namespace vexlite::detail {
 
-inline digest key_of(const fft_geometry& geometry, type element) {
+VEXLITE_LAZY digest key_of(const fft_geometry& geometry, type element) {
     digest key;
     key << static_cast<int>(element) << static_cast<int>(geometry.kind) << static_cast<int>(geometry.norm)
         << geometry.axes.size();
@@ -25,7 +23,8 @@ inline digest key_of(const fft_geometry& geometry, type element) {
     return key;
 }
 
-inline transform_plan cached_plan(bound_statement& statement, int k, int first_node, const digest& key) {
+VEXLITE_LAZY transform_plan cached_plan(bound_statement& statement, int k, int first_node,
+                                        const digest& key) {
     const auto outline = [&] {
         const pass_chain chain = chain_of(statement, k, first_node);
         cache_entry entry;
@@ -36,11 +35,12 @@ inline transform_plan cached_plan(bound_statement& statement, int k, int first_n
         }
         return entry;
     };
-    return {key, statement.context.kernels.find(key, outline).noted<pass_outline>(), first_node};
+    const cache_entry& entry = statement.context.kernels.find(key, outline);
+    return {key, entry.noted<pass_outline>(), first_node};
 }
 
 /// Transform `k` takes in the one before it if one pass can do both.
-inline transform_plan plan_transform(bound_statement& statement, int k) {
+VEXLITE_LAZY transform_plan plan_transform(bound_statement& statement, int k) {
     const type element = statement.nodes[k].works_on;
     const fft_geometry geometry = geometry_of(statement, k);
     const digest key = key_of(geometry, element);
@@ -58,8 +58,8 @@ inline transform_plan plan_transform(bound_statement& statement, int k) {
     return alone;
 }
 
-/// A template, so that a program without a transform neither generates butterflies nor compiles the FFT.
-template <class Call, std::size_t Radices = radices.size()>
+/// The butterflies depend on `Radices`, so that a program without a transform does not generate them.
+template <class Lazy, std::size_t Radices = radices.size()>
 struct fft_stage final : stage_with<fft_call> {
     using stage_with::stage_with;
 
@@ -79,9 +79,9 @@ struct fft_stage final : stage_with<fft_call> {
     }
 };
 
-template <std::same_as<fft_call> Call>
-stage_setting make_stage(const Call& call) {
-    return {std::make_shared<fft_stage<Call>>(call)};
+template <class Lazy>
+stage_setting make_stage(const fft_call& call) {
+    return {std::make_shared<fft_stage<Lazy>>(call)};
 }
 
 }  // namespace vexlite::detail

@@ -3,7 +3,6 @@
 // The constants that a pass reads from memory, computed on the host in a higher precision than its own.
 
 #include <complex>
-#include <concepts>
 #include <utility>
 #include <vector>
 
@@ -57,7 +56,7 @@ void host_transform(const std::complex<Real>* in, std::complex<Real>* out, std::
 }
 
 /// The complex table and the table of indices of one pass. Each `add` returns where its entries start.
-class pass_tables {
+VEXLITE_LAZY class pass_tables {
 public:
     /// Tables that are on the device already are only counted.
     pass_tables(type element, bool counts_only) : element_(element), counts_only_(counts_only) {}

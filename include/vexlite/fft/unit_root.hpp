@@ -2,7 +2,6 @@
 
 // Roots of unity for butterflies and twiddle tables, and exact literals for them.
 
-#include <array>
 #include <bit>
 #include <numbers>
 

@@ -7,13 +7,11 @@
 // whichever call the others make next. Data moves only after a round in which every rank was ready.
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <exception>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <span>
 #include <utility>
 #include <vector>
 

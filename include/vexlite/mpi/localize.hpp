@@ -5,7 +5,6 @@
 // Vectors become their local parts, and positions gain the block's offset. A collective node, which needs
 // other ranks' elements, is evaluated first, and its result takes its place.
 
-#include <concepts>
 #include <memory>
 #include <tuple>
 #include <utility>

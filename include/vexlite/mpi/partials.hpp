@@ -5,12 +5,9 @@
 
 #include <cmath>
 #include <complex>
-#include <concepts>
 #include <cstring>
 #include <optional>
-#include <span>
 #include <tuple>
-#include <type_traits>
 #include <utility>
 
 #include <vexlite/codegen/float_bits.hpp>

@@ -2,8 +2,6 @@
 
 // Fetching runs of a distributed array that lie mostly on this rank: halos, and the ends of split rows.
 
-#include <array>
-#include <concepts>
 #include <utility>
 #include <vector>
 

@@ -4,7 +4,6 @@
 
 #include <memory>
 #include <tuple>
-#include <type_traits>
 #include <utility>
 
 #include <vexlite/assignment.hpp>

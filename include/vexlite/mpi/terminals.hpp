@@ -3,7 +3,6 @@
 // The leaves that make an expression distributed.
 
 #include <memory>
-#include <type_traits>
 #include <utility>
 
 #include <vexlite/mpi/world.hpp>

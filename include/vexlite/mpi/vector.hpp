@@ -1,11 +1,8 @@
 #pragma once
 
-#include <initializer_list>
 #include <iterator>
 #include <memory>
-#include <span>
 #include <tuple>
-#include <type_traits>
 #include <utility>
 #include <vector>
 

@@ -2,15 +2,11 @@
 
 // Everything that the handles of one distributed context share.
 
-#include <array>
 #include <cmath>
-#include <concepts>
 #include <cstring>
 #include <exception>
 #include <memory>
 #include <optional>
-#include <span>
-#include <type_traits>
 #include <utility>
 #include <vector>
 

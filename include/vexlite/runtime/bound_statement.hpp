@@ -1,7 +1,6 @@
 #pragma once
 
 #include <forward_list>
-#include <span>
 #include <vector>
 
 #include <vexlite/codegen/stage.hpp>

@@ -5,7 +5,6 @@
 #include <chrono>
 #include <cstring>
 #include <deque>
-#include <span>
 #include <thread>
 #include <utility>
 #include <vector>

@@ -20,7 +20,7 @@ requires std::is_trivially_copyable_v<T> T device_value_of(cl_device_id id, cl_d
     return value;
 }
 
-inline std::string device_text(cl_device_id id, cl_device_info what) {
+VEXLITE_LAZY std::string device_text(cl_device_id id, cl_device_info what) {
     return query_text([&](std::size_t size, void* value, std::size_t* needed) {
         return clGetDeviceInfo(id, what, size, value, needed);
     });

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdlib>
-#include <initializer_list>
 #include <optional>
 
 #include <vexlite/codegen/text.hpp>

@@ -2,8 +2,6 @@
 
 // The runtime's entrance for statements. It is no template, which keeps users' builds short.
 
-#include <span>
-
 #include <vexlite/codegen/binding.hpp>
 #include <vexlite/codegen/node.hpp>
 

@@ -3,11 +3,9 @@
 // What a context has built and learned. It is plain data, since the code that put it there may be unloaded.
 
 #include <algorithm>
-#include <concepts>
 #include <cstring>
 #include <list>
 #include <map>
-#include <type_traits>
 #include <utility>
 #include <vector>
 

@@ -4,11 +4,8 @@
 // kernel's arguments and the key of the cache all follow from that. Text is made only for a build.
 
 #include <algorithm>
-#include <array>
 #include <bit>
-#include <concepts>
 #include <cstring>
-#include <span>
 #include <vector>
 
 #include <vexlite/codegen/float_bits.hpp>
@@ -118,7 +115,7 @@ public:
 
     /// Defines VX_MAP_k_`which`(i), the offset of element i of `map`. With VX_QUOTIENT_k_`which`_r(i), the
     /// count of whole blocks of the r innermost axes before i, that is a sum of products.
-    void define_map(int which, const layout& map) {
+    VEXLITE_LAZY void define_map(int which, const layout& map) {
         if (shape.fixes_maps) return define_fixed_map(which, map);
         const auto factor = [&](std::int64_t r, std::int64_t value, bool is_constant) {
             is_constant ? add(lines_, "#define $name ((vx_index)$c)\n", "factor$k_$a_$b", which, r, value)

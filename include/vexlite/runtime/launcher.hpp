@@ -5,8 +5,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <concepts>
-#include <initializer_list>
 #include <list>
 
 #include <vexlite/errors.hpp>

@@ -53,7 +53,7 @@ inline cl_int status_of(cl_event event) noexcept {
     return asked == CL_SUCCESS ? status : asked;
 }
 
-inline std::string describe_status(cl_int status) {
+VEXLITE_LAZY std::string describe_status(cl_int status) {
     // Boost.Compute has no name for this one.
     const std::string name = status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
                                  ? "Execution Failed For An Event"

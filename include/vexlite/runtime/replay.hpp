@@ -4,7 +4,6 @@
 // vectors, working out sizes, common values, overlaps and alignment would take as long as the launch.
 
 #include <optional>
-#include <span>
 #include <utility>
 
 #include <vexlite/runtime/bound_statement.hpp>

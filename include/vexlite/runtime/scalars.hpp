@@ -2,8 +2,6 @@
 
 // Fitting host integers to the operations that use them. See codegen/signs.hpp.
 
-#include <span>
-
 #include <vexlite/codegen/signs.hpp>
 #include <vexlite/errors.hpp>
 #include <vexlite/runtime/node_plan.hpp>

@@ -3,8 +3,6 @@
 // Checking that a statement's operands agree, and working out every size.
 
 #include <algorithm>
-#include <array>
-#include <span>
 #include <vector>
 
 #include <vexlite/codegen/stage.hpp>

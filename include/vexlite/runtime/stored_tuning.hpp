@@ -6,7 +6,6 @@
 #include <charconv>
 #include <cstdlib>
 #include <system_error>
-#include <type_traits>
 
 #include <vexlite/dialect/build_log.hpp>
 #include <vexlite/runtime/files.hpp>

@@ -2,8 +2,6 @@
 
 // The launch parameters that suit a device.
 
-#include <concepts>
-
 #include <vexlite/dialect/facts.hpp>
 
 #include <vexlite/runtime/environment.hpp>

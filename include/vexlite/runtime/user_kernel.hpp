@@ -3,12 +3,10 @@
 // Checking and launching a kernel that the user wrote.
 
 #include <algorithm>
-#include <array>
 #include <list>
 #include <memory>
 #include <mutex>
 #include <numeric>
-#include <span>
 #include <utility>
 #include <vector>
 

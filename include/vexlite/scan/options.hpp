@@ -16,6 +16,6 @@ struct scan_options {
     bool operator==(const scan_options&) const = default;
 };
 
-stage_setting make_stage(const scan_options& options);
+VEXLITE_LAZY stage_setting make_stage(const scan_options& options);
 
 }  // namespace vexlite::detail

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <memory>
-#include <span>
 
 #include <vexlite/errors.hpp>
 #include <vexlite/runtime/launcher.hpp>
@@ -14,7 +13,7 @@
 
 namespace vexlite::detail {
 
-class scan_stage final : public stage_with<scan_options> {
+VEXLITE_LAZY class scan_stage final : public stage_with<scan_options> {
 public:
     using stage_with::stage_with;
 
@@ -92,8 +91,9 @@ private:
     }
 };
 
-VEXLITE_DECL stage_setting make_stage(const scan_options& options) {
-    return {std::make_shared<scan_stage>(options)};
+template <class>
+stage_setting make_stage(const scan_options& options) {
+    return {std::make_shared<scan_stage<>>(options)};
 }
 
 }  // namespace vexlite::detail

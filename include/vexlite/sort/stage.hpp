@@ -30,8 +30,8 @@ struct sort_shape {
 };
 
 /// `value_bytes` is 0 without values. Measured on an H100 and with PoCL.
-inline sort_shape choose_sort_shape(const context_state& context, std::size_t group_limit,
-                                    std::size_t key_bytes, std::size_t value_bytes) {
+VEXLITE_LAZY sort_shape choose_sort_shape(const context_state& context, std::size_t group_limit,
+                                          std::size_t key_bytes, std::size_t value_bytes) {
     constexpr sort_shape alone = {
         .digit_bits = 8, .groups_per_unit = 4, .min_chunk = 1 << 15, .tile_iterations = 2};
     if (!context.tuned.is_gpu_shaped) return alone;
@@ -58,7 +58,7 @@ inline sort_shape choose_sort_shape(const context_state& context, std::size_t gr
 }
 
 /// The vectors always hold their elements in some order, so a sort can start again after any pass.
-class sort_passes {
+VEXLITE_LAZY class sort_passes {
 public:
     explicit sort_passes(launcher& kernels)
         : kernels_(kernels),
@@ -159,7 +159,8 @@ private:
     const numbered_buffer* table_ = nullptr;
 };
 
-VEXLITE_DECL stage_setting sort_stage() {
+template <class>
+stage_setting sort_stage() {
     struct sorter final : stage {
         void run(launcher& kernels) const override { sort_passes(kernels).run(); }
     };

@@ -2,8 +2,6 @@
 
 // A user's CSR arrays, and the check that they describe a matrix.
 
-#include <concepts>
-#include <span>
 #include <utility>
 
 #include <vexlite/codegen/text.hpp>

@@ -43,6 +43,6 @@ struct device_matrix : counted {
     std::vector<handle<storage>> rounds;
 };
 
-stage_setting make_stage(const handle<const device_matrix>& matrix);
+VEXLITE_LAZY stage_setting make_stage(const handle<const device_matrix>& matrix);
 
 }  // namespace vexlite::detail

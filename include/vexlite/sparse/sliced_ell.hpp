@@ -10,7 +10,6 @@
 // put the pieces of each row together.
 
 #include <algorithm>
-#include <concepts>
 #include <limits>
 #include <vector>
 

@@ -5,14 +5,13 @@
 
 #include <algorithm>
 #include <memory>
-#include <span>
 
 #include <vexlite/runtime/launcher.hpp>
 #include <vexlite/sparse/device_matrix.hpp>
 
 namespace vexlite::detail {
 
-class product_stage final : public stage_with<handle<const device_matrix>> {
+VEXLITE_LAZY class product_stage final : public stage_with<handle<const device_matrix>> {
 public:
     using stage_with::stage_with;
 
@@ -79,8 +78,9 @@ private:
     const device_matrix& matrix_ = *options;
 };
 
-VEXLITE_DECL stage_setting make_stage(const handle<const device_matrix>& matrix) {
-    return {std::make_shared<product_stage>(matrix), matrix->context.get()};
+template <class>
+stage_setting make_stage(const handle<const device_matrix>& matrix) {
+    return {std::make_shared<product_stage<>>(matrix), matrix->context.get()};
 }
 
 }  // namespace vexlite::detail

@@ -2,7 +2,6 @@
 
 // The geometry of a stencil, and its check.
 
-#include <concepts>
 #include <vector>
 
 #include <vexlite/codegen/stage.hpp>
@@ -53,7 +52,7 @@ struct line_options : stencil_options {
 };
 
 /// `options` with the center worked out, if they suit `weights` weights.
-inline stencil_options checked_options(stencil_options options, std::size_t weights) {
+VEXLITE_LAZY stencil_options checked_options(stencil_options options, std::size_t weights) {
     if (weights == 0 || weights > max_stencil_weights) {
         throw size_error(
             concat("vexlite: a stencil takes 1 to ", max_stencil_weights, " weights, not ", weights));
@@ -93,7 +92,7 @@ struct stencil_taps {
     bool operator==(const stencil_taps&) const = default;
 };
 
-stage_setting make_stage(stencil_taps taps);
+VEXLITE_LAZY stage_setting make_stage(stencil_taps taps);
 
 }  // namespace detail
 }  // namespace vexlite

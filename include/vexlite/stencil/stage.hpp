@@ -5,10 +5,8 @@
 
 #include <algorithm>
 #include <any>
-#include <array>
 #include <cstring>
 #include <memory>
-#include <span>
 #include <utility>
 #include <vector>
 
@@ -17,7 +15,7 @@
 
 namespace vexlite::detail {
 
-class stencil_stage final : public stage_with<stencil_taps> {
+VEXLITE_LAZY class stencil_stage final : public stage_with<stencil_taps> {
 public:
     using stage_with::stage_with;
 
@@ -199,9 +197,10 @@ private:
     const stencil_options& grid_ = options.grid;
 };
 
-VEXLITE_DECL stage_setting make_stage(stencil_taps taps) {
+template <class>
+stage_setting make_stage(stencil_taps taps) {
     context_state* context = taps.table ? taps.table->context.get() : nullptr;
-    return {std::make_shared<stencil_stage>(std::move(taps)), context};
+    return {std::make_shared<stencil_stage<>>(std::move(taps)), context};
 }
 
 }  // namespace vexlite::detail

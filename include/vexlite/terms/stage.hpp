@@ -3,13 +3,12 @@
 // Storing an operand that many terms read.
 
 #include <memory>
-#include <span>
 
 #include <vexlite/runtime/launcher.hpp>
 
 namespace vexlite::detail {
 
-struct stored_operand final : stage_with<std::uint64_t> {
+VEXLITE_LAZY struct stored_operand final : stage_with<std::uint64_t> {
     using stage_with::stage_with;
 
     std::uint64_t size(std::span<std::uint64_t> operands) const override {
@@ -26,8 +25,9 @@ struct stored_operand final : stage_with<std::uint64_t> {
     }
 };
 
-VEXLITE_DECL stage_setting storing_stage(std::uint64_t size) {
-    return {std::make_shared<stored_operand>(size)};
+template <class>
+stage_setting storing_stage(std::uint64_t size) {
+    return {std::make_shared<stored_operand<>>(size)};
 }
 
 }  // namespace vexlite::detail

@@ -3,7 +3,6 @@
 // What stencils and sparse matrices share: each element is a sum of weights times elements of an operand.
 
 #include <iterator>
-#include <type_traits>
 #include <utility>
 
 #include <vexlite/codegen/stage.hpp>
@@ -61,7 +60,7 @@ struct stored_operand_tag {
 };
 
 /// `size` is what an operand without one is given.
-stage_setting storing_stage(std::uint64_t size);
+VEXLITE_LAZY stage_setting storing_stage(std::uint64_t size);
 
 /// Whether an expression only scales and adds at most `max_vectors` vectors.
 constexpr bool is_cheap(node_list nodes, int max_vectors) {

@@ -3,7 +3,6 @@
 // What every search shares: the budget, the random numbers, and the points measured so far.
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <chrono>
 #include <cmath>

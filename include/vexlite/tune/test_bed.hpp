@@ -6,7 +6,6 @@
 #include <chrono>
 #include <memory>
 #include <mutex>
-#include <span>
 #include <utility>
 #include <vector>
 

@@ -16,6 +16,6 @@ struct view_options {
     bool operator==(const view_options&) const = default;
 };
 
-stage_setting make_stage(view_options options);
+VEXLITE_LAZY stage_setting make_stage(view_options options);
 
 }  // namespace vexlite::detail

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <any>
 #include <memory>
-#include <span>
 #include <utility>
 
 #include <vexlite/runtime/bound_statement.hpp>
@@ -13,7 +12,7 @@
 
 namespace vexlite::detail {
 
-class view_stage final : public stage_with<view_options> {
+VEXLITE_LAZY class view_stage final : public stage_with<view_options> {
 public:
     using stage_with::stage_with;
 
@@ -74,8 +73,9 @@ private:
     }
 };
 
-VEXLITE_DECL stage_setting make_stage(view_options options) {
-    return {std::make_shared<view_stage>(std::move(options))};
+template <class>
+stage_setting make_stage(view_options options) {
+    return {std::make_shared<view_stage<>>(std::move(options))};
 }
 
 }  // namespace vexlite::detail

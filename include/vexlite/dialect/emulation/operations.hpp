@@ -2,7 +2,6 @@
 
 // The operations on emulated doubles. Complex values, reductions and FFTs are written on these.
 
-#include <array>
 #include <iterator>
 
 #include <vexlite/codegen/operations.hpp>

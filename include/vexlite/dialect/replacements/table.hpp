@@ -2,7 +2,6 @@
 
 // What the tables of replacements are made with.
 
-#include <array>
 #include <iterator>
 
 #include <vexlite/dialect/hook.hpp>

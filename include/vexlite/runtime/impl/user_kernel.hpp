@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <utility>
 
 #include <vexlite/runtime/user_kernel.hpp>
