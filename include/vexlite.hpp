@@ -4,7 +4,9 @@
 
 #include <vexlite/push_macros.hpp>
 
+#include <vexlite/array.hpp>
 #include <vexlite/axis_reductions.hpp>
+#include <vexlite/borders.hpp>
 #include <vexlite/csr_matrix.hpp>
 #include <vexlite/errors.hpp>
 #include <vexlite/expr/functions.hpp>
@@ -14,6 +16,7 @@
 #include <vexlite/expr/views.hpp>
 #include <vexlite/fft.hpp>
 #include <vexlite/fft_helpers.hpp>
+#include <vexlite/joining.hpp>
 #include <vexlite/kernel.hpp>
 #include <vexlite/pinned_vector.hpp>
 #include <vexlite/reductions.hpp>

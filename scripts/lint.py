@@ -55,9 +55,18 @@ def mpi_flags(build):
 
 
 @functools.cache
+def includes_of(header):
+    return re.findall(r"^#include <(vexlite/.*)>", (INCLUDE / header).read_text(), re.MULTILINE)
+
+
 def included_by(header):
-    direct = re.findall(r"^#include <(vexlite/.*)>", (INCLUDE / header).read_text(), re.MULTILINE)
-    return frozenset(direct).union(*map(included_by, direct))
+    """A header that ends by including its definitions is included by those in turn."""
+    found, waiting = set(), [header]
+    while waiting:
+        fresh = set(includes_of(waiting.pop())) - found
+        found |= fresh
+        waiting += fresh
+    return found
 
 
 def check_headers(build, pool):

@@ -60,6 +60,7 @@ endfunction()
 
 add_subdirectory(models)
 add_subdirectory(core)
+add_subdirectory(arrays)
 add_subdirectory(compilation)
 add_subdirectory(fft)
 add_subdirectory(portability)

@@ -2,22 +2,26 @@
 
 // Where expressions meet the runtime: assigning to one target, or to several at once.
 
+#include <optional>
 #include <tuple>
 #include <utility>
 
 #include <vexlite/expr/expression.hpp>
 #include <vexlite/expr/functions.hpp>
 #include <vexlite/expr/lower.hpp>
+#include <vexlite/expr/shape.hpp>
+#include <vexlite/runtime/array_steps.hpp>
 #include <vexlite/runtime/context.hpp>
 #include <vexlite/runtime/execute.hpp>
 
 namespace vexlite {
 
-/// A vector, slice or device scalar that can be assigned.
+/// An array, vector, view, slice or device scalar that can be assigned.
 template <class T>
-concept target = requires(std::remove_reference_t<T>& destination, detail::binding& to) {
-    destination.bind_target(to);
-};
+concept target = detail::holds < requires(std::remove_reference_t<T>& destination,
+                                          detail::binding& to){destination.bind_target(to);
+}  // namespace vexlite
+, "vexlite: a target is an array, vector or scalar that is not const, or a view or slice of one" > ;
 
 namespace detail {
 
@@ -60,13 +64,65 @@ std::uint64_t size_of(const E& e) {
     using held = expression_of<E>;
     std::array<binding, held::node_count> bindings;
     bind_value(e, bindings.data());
-    return size_of(nodes_of<held>, bindings);
+    if constexpr (shaped<E>) {
+        std::vector<node_plan> plans;
+        steps_for_arrays<std::void_t<E>>().resolve_shapes(nodes_of<held>, bindings, plans);
+        return plans.back().size;
+    } else {
+        return size_of(nodes_of<held>, bindings);
+    }
+}
+
+/// None for a value that takes its shape from the statement.
+template <device_value E>
+std::optional<extents> find_shape(const E& e) {
+    using held = expression_of<E>;
+    static_assert(!across_ranks<held>::value,
+                  "vexlite: this operation does not work across ranks; apply it to x.local()");
+    std::array<binding, held::node_count> bindings;
+    bind_value(e, bindings.data());
+    std::vector<node_plan> plans;
+    const map_handle map = steps_for_arrays<std::void_t<E>>().resolve_shapes(nodes_of<held>, bindings, plans);
+    return map ? std::optional(shape_of(map->chain[0])) : std::nullopt;
+}
+
+template <device_value E>
+extents shape_of(const E& e) {
+    if (std::optional<extents> shape = find_shape(e)) return *std::move(shape);
+    throw size_error("vexlite: this value has no shape, as it takes one from its statement; give it one with "
+                     "vx::broadcast_to");
+}
+
+/// The chosen axes of an array, or of a vector that is given a shape.
+template <device_value E>
+chosen_axes axes_of(const E& e, const axis_options& options, std::string_view owner) {
+    if constexpr (shaped<E>) {
+        const extents shape = shape_of(e);
+        if (options.shape.empty() ||
+            std::equal(options.shape.begin(), options.shape.end(), shape.begin(), shape.end()))
+            return {shape, options.axes, owner};
+        throw size_error(concat("vexlite: ", owner, " is given the .shape ", describe(options.shape),
+                                " for an array of ", describe(shape), "; leave it out, or use vx::reshape"));
+    } else {
+        return {options, owner};
+    }
+}
+
+/// Gives a stage's result this shape if its operand is an array.
+template <device_value E>
+stage_setting shaped_like(stage_setting setting, const extents& shape) {
+    if constexpr (shaped<E>) setting.map = checked_map(shape);
+    return setting;
 }
 
 [[noreturn]] inline void throw_unsized() {
     throw size_error("vexlite: a new vector needs a value with a size. Construct it as vector<T>(ctx, n) and "
                      "assign the value, or give the value vx::element_index(n) as its index");
 }
+
+// clang-format off
+#define VEXLITE_DETAIL_EACH_COMPOUND(F) F(+) F(-) F(*) F(/) F(%) F(&) F(|) F(^) F(<<) F(>>)
+// clang-format on
 
 /// The compound assignments of every kind of target.
 template <class Target>
@@ -79,13 +135,19 @@ public:
         assign(std::tuple<Target&>(self), self op source); \
         return self;                                       \
     }
-    // clang-format off
-    VEXLITE_DETAIL_COMPOUND(+) VEXLITE_DETAIL_COMPOUND(-) VEXLITE_DETAIL_COMPOUND(*) VEXLITE_DETAIL_COMPOUND(/)
-    VEXLITE_DETAIL_COMPOUND(%) VEXLITE_DETAIL_COMPOUND(&) VEXLITE_DETAIL_COMPOUND(|) VEXLITE_DETAIL_COMPOUND(^)
-    VEXLITE_DETAIL_COMPOUND(<<) VEXLITE_DETAIL_COMPOUND(>>)
-    // clang-format on
+    VEXLITE_DETAIL_EACH_COMPOUND(VEXLITE_DETAIL_COMPOUND)
 #undef VEXLITE_DETAIL_COMPOUND
 };
+
+/// A tuple, pair or `std::array`.
+template <class T>
+concept value_list = requires {
+    std::tuple_size<T>::value;
+};
+
+/// One value for each target, or one for all.
+template <class T>
+concept tied_values = value_list<T> || operand<T>;
 
 }  // namespace detail
 
@@ -99,18 +161,42 @@ public:
     tied& operator=(const tied& sources) = delete;
 
     /// Every source reads the values from before the statement.
-    template <detail::assignable_from... Sources>
-    tied& operator=(const std::tuple<Sources...>& sources) {
-        static_assert(sizeof...(Sources) == sizeof...(Targets),
-                      "vexlite: tie needs one value for each target");
-        if constexpr (sizeof...(Sources) == sizeof...(Targets)) {
-            const auto references = std::apply([](auto&... each) { return std::tie(each...); }, targets_);
-            std::apply([&](const auto&... each) { detail::assign(references, each...); }, sources);
+    template <detail::tied_values Sources>
+    tied& operator=(const Sources& sources) {
+        return update(
+            sources, [](const auto& /*old*/, const auto& source) -> const auto& { return source; });
+    }
+
+#define VEXLITE_DETAIL_COMPOUND(op)                                                                \
+    template <detail::tied_values Sources>                                                         \
+    tied& operator op##=(const Sources& sources) {                                                 \
+        return update(sources, [](const auto& old, const auto& source) { return old op source; }); \
+    }
+    VEXLITE_DETAIL_EACH_COMPOUND(VEXLITE_DETAIL_COMPOUND)
+#undef VEXLITE_DETAIL_COMPOUND
+
+private:
+    template <detail::tied_values Sources, class Combine>
+    tied& update(const Sources& sources, const Combine& combine) {
+        const auto assign_all = [&](const auto&... each) {
+            static_assert(sizeof...(each) == sizeof...(Targets),
+                          "vexlite: tie needs one value for each target");
+            if constexpr (sizeof...(each) == sizeof...(Targets)) {
+                std::apply(
+                    [&](auto&... target) { detail::assign(std::tie(target...), combine(target, each)...); },
+                    targets_);
+            }
+        };
+        if constexpr (detail::value_list<Sources>) {
+            std::apply(assign_all, sources);
+        } else {
+            // As one expression, so that all targets share its scalars.
+            const auto& value = detail::as_expression(sources);
+            assign_all((void(sizeof(Targets)), value)...);
         }
         return *this;
     }
 
-private:
     std::tuple<Targets...> targets_;
 };
 
@@ -119,4 +205,13 @@ tied<Targets...> tie(Targets&&... targets) {
     return tied<Targets...>(std::forward<Targets>(targets)...);
 }
 
+template <target Target, std::size_t N>
+auto tie(std::array<Target, N>& targets) {
+    return std::apply([](auto&... each) { return vexlite::tie(each...); }, targets);
+}
+
 }  // namespace vexlite
+
+#ifndef VEXLITE_SEPARATE_COMPILATION
+#include <vexlite/arrays/steps.hpp>
+#endif

@@ -38,38 +38,46 @@ struct pair_tag {
 
 VEXLITE_LAZY stage_setting fold_stage(const chosen_axes& folded);
 
-template <reducer Folds, device_value E>
-reduced_along<Folds, E> reduce_along(const E& e, const chosen_axes& folded) {
-    return make_node<axis_reduction_tag<Folds>>(e, fold_stage(folded));
+/// The axes that a reduction folds. With the name of a `result` that no elements would have, they must span
+/// some.
+template <device_value E>
+chosen_axes folded_axes(const E& e, const axis_options& options, const char* result = nullptr) {
+    chosen_axes folded = axes_of(e, options, "the reduction");
+    if (result != nullptr) check_not_empty(folded.span(), result);
+    std::sort(folded.axes.begin(), folded.axes.end());
+    return folded;
 }
 
-/// With the name of a `result` that no elements would have, refuses axes that span none.
-VEXLITE_LAZY chosen_axes folded_axes(const axis_options& options, const char* result = nullptr) {
-    chosen_axes folded(options, "the reduction");
-    if (result != nullptr) check_not_empty(folded.span(), result);
-    return folded;
+template <reducer Folds, device_value E>
+reduced_along<Folds, E> reduce_along(const E& e, const axis_options& options, const char* result = nullptr) {
+    const chosen_axes folded = folded_axes(e, options, result);
+    extents kept;
+    for (std::size_t axis = 0; axis < folded.shape.size(); ++axis) {
+        if (!folded.has(axis) || options.keep_dims) kept.push_back(folded.has(axis) ? 1 : folded.shape[axis]);
+    }
+    return make_node<axis_reduction_tag<Folds>>(e, shaped_like<E>(fold_stage(folded), kept));
 }
 
 }  // namespace detail
 
 template <device_value E>
 reduced_along<detail::reducer::sum, E> sum(const E& e, const axis_options& options) {
-    return detail::reduce_along<detail::reducer::sum>(e, detail::folded_axes(options));
+    return detail::reduce_along<detail::reducer::sum>(e, options);
 }
 
 template <device_value E>
 reduced_along<detail::reducer::prod, E> prod(const E& e, const axis_options& options) {
-    return detail::reduce_along<detail::reducer::prod>(e, detail::folded_axes(options));
+    return detail::reduce_along<detail::reducer::prod>(e, options);
 }
 
 template <device_value E>
 reduced_along<detail::reducer::min, E> min(const E& e, const axis_options& options) {
-    return detail::reduce_along<detail::reducer::min>(e, detail::folded_axes(options, "minimum"));
+    return detail::reduce_along<detail::reducer::min>(e, options, "minimum");
 }
 
 template <device_value E>
 reduced_along<detail::reducer::max, E> max(const E& e, const axis_options& options) {
-    return detail::reduce_along<detail::reducer::max>(e, detail::folded_axes(options, "maximum"));
+    return detail::reduce_along<detail::reducer::max>(e, options, "maximum");
 }
 
 /// A pair of expressions, for `tie`.
@@ -82,12 +90,12 @@ std::tuple<reduced_along<detail::reducer::min, E>, reduced_along<detail::reducer
 /// Positions count the folded elements, in row-major order.
 template <device_value E>
 reduced_along<detail::reducer::argmin, E> argmin(const E& e, const axis_options& options) {
-    return detail::reduce_along<detail::reducer::argmin>(e, detail::folded_axes(options, "minimum"));
+    return detail::reduce_along<detail::reducer::argmin>(e, options, "minimum");
 }
 
 template <device_value E>
 reduced_along<detail::reducer::argmax, E> argmax(const E& e, const axis_options& options) {
-    return detail::reduce_along<detail::reducer::argmax>(e, detail::folded_axes(options, "maximum"));
+    return detail::reduce_along<detail::reducer::argmax>(e, options, "maximum");
 }
 
 template <device_value E>
@@ -115,7 +123,7 @@ auto dot(const A& a, const B& b, const axis_options& options)
 template <device_value E>
 device_value auto mean(const E& e, const axis_options& options) {
     using namespace detail;
-    const auto count = static_cast<magnitude_t<E>>(folded_axes(options, "mean").span());
+    const auto count = static_cast<magnitude_t<E>>(folded_axes(e, options, "mean").span());
     if constexpr (is_complex(type_of<mean_t<E>>)) {
         return make_complex(vexlite::mean(real(e), options), vexlite::mean(imag(e), options));
     } else if constexpr (std::integral<value_type_t<E>>) {
@@ -126,31 +134,32 @@ device_value auto mean(const E& e, const axis_options& options) {
     }
 }
 
-/// An expression of `magnitude_t<E>`. It finds the mean and a scale first, so nothing cancels or overflows.
+/// An expression of `magnitude_t<E>`. It takes one pass, in which nothing cancels or overflows.
 template <device_value E>
 device_value auto variance(const E& e, const axis_options& options) {
-    using namespace detail;
-    const chosen_axes folded = folded_axes(options, "variance");
-    if constexpr (is_complex(type_of<mean_t<E>>)) {
+    if constexpr (detail::is_complex(detail::type_of<mean_t<E>>)) {
         return vexlite::variance(real(e), options) + vexlite::variance(imag(e), options);
     } else {
-        const auto values = cast<mean_t<E>>(e);
-        const auto count = static_cast<mean_t<E>>(folded.span());
-        const auto first = vexlite::sum(make_node<pair_tag<"size_terms", true>>(values), options) / count;
-        const auto terms =
-            make_node<pair_tag<"moment_terms", true>>(values, spread_over(first, other_axes(folded)));
-        return make_node<pair_tag<"variance_from", false>>(vexlite::sum(terms, options) / count, first);
+        return detail::reduce_along<detail::reducer::variance>(cast<mean_t<E>>(e) * 0.5, options, "variance");
     }
 }
 
 /// An expression of `magnitude_t<E>`. A first pass finds a scale, so that no square overflows or underflows.
 template <device_value E>
 device_value auto norm(const E& e, const axis_options& options) {
-    const detail::chosen_axes folded = detail::folded_axes(options);
+    using namespace detail;
     const auto values = cast<mean_t<E>>(e);
-    const auto scale = detail::make_node<detail::divisor_tag>(
-        detail::reduce_along<detail::reducer::max>(abs(values), folded));
-    return scale * sqrt(vexlite::sum(abs2(values / detail::spread_over(scale, other_axes(folded))), options));
+    const auto scale = [&](const axis_options& along) {
+        return make_node<divisor_tag>(reduce_along<reducer::max>(abs(values), along));
+    };
+    const auto spread_scale = [&] {
+        if constexpr (shaped<E>) {
+            return scale({.axes = options.axes, .keep_dims = true});
+        } else {
+            return spread_over(scale(options), other_axes(folded_axes(e, options)));
+        }
+    };
+    return scale(options) * sqrt(vexlite::sum(abs2(values / spread_scale()), options));
 }
 
 }  // namespace vexlite

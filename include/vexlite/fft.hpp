@@ -37,9 +37,34 @@ struct transform_tag {
 template <transform_kind Kind, class E>
 using transformed = node_expression<transform_tag<Kind>, E, stage_setting>;
 
+/// For an operand of this shape. Only `irfft` needs `.shape` then, for an odd length.
+VEXLITE_LAZY stage_setting array_transform(transform_kind kind, fft_options options, const extents& operand) {
+    if (!options.input_strides.empty() || !options.output_strides.empty())
+        throw argument_error(
+            "vexlite: the FFT of an array takes no strides; give it a view, or assign it to one");
+    if (operand.empty()) throw size_error("vexlite: an FFT needs an axis, and the shape is {}");
+    if (options.shape.empty()) {
+        options.shape = operand;
+        std::size_t& last = options.shape[resolve_axes(options.axes, operand, "the FFT").back()];
+        if (kind == transform_kind::real_inverse && last > 0) last = 2 * (last - 1);
+    }
+    const fft_geometry geometry = make_geometry(kind, options, unsized);
+    if (shape_of(geometry.input) != operand) {
+        throw size_error(concat("vexlite: the FFT's .shape needs an operand of ",
+                                describe(shape_of(geometry.input)), ", not ", describe(operand)));
+    }
+    stage_setting setting = make_stage(fft_call{kind, options});
+    setting.map = dense_map(shape_of(geometry.output));
+    return setting;
+}
+
 template <transform_kind Kind, device_value E>
 transformed<Kind, E> make_transform(const E& e, const fft_options& options) {
-    return make_node<transform_tag<Kind>>(e, make_stage(fft_call{Kind, options}));
+    if constexpr (shaped<E>) {
+        return make_node<transform_tag<Kind>>(e, array_transform(Kind, options, shape_of(e)));
+    } else {
+        return make_node<transform_tag<Kind>>(e, make_stage(fft_call{Kind, options}));
+    }
 }
 
 }  // namespace detail

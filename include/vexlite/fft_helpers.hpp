@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include <vexlite/borders.hpp>
 #include <vexlite/errors.hpp>
 #include <vexlite/expr/functions.hpp>
 #include <vexlite/expr/views.hpp>
@@ -24,34 +25,26 @@ T frequency_step(std::size_t n, double spacing) {
     return n == 0 ? 0 : static_cast<T>(1 / (static_cast<double>(n) * spacing));
 }
 
-/// The most axes that one shift moves.
-inline constexpr std::size_t max_shifted_axes = 4;
+/// A vector's result is flat.
+using flat_border_tag = moving_tag<border_text, cost::moderate>;
 
 template <device_value E>
 auto shifted(const E& e, const fft_options& options, bool is_inverse) {
-    // Unlike a transform, a shift has a meaning along an axis of no points.
-    fft_options filled = {.shape = options.shape, .axes = options.axes};
-    const std::uint64_t size = size_of(e);
-    if (filled.shape.empty() && size == 0) filled.shape = {0};
-    const bool is_empty =
-        std::count(filled.shape.begin(), filled.shape.end(), 0U) > 0 && (size == 0 || size == unsized);
-    for (std::size_t& length : filled.shape) length = is_empty ? 1 : length;
-    const fft_geometry geometry = make_geometry(transform_kind::forward, filled, is_empty ? unsized : size);
-    if (geometry.axes.size() > max_shifted_axes) {
-        throw size_error(concat("vexlite: a shift moves at most ", max_shifted_axes, " axes, not ",
-                                geometry.axes.size(), "; shift the others in a second call"));
+    axis_options given = {options.shape, options.axes};
+    if constexpr (!shaped<E>) {
+        const std::uint64_t size = size_of(e);
+        if (given.shape.empty() && size != unsized) given.shape = {size};
+        if (size != unsized && size != product_of({given.shape.begin(), given.shape.end()}))
+            throw size_error(concat("vexlite: the shift's operand has ", size,
+                                    " elements, which is not the shape ", describe(given.shape)));
     }
-    const index_expression position = element_index(is_empty ? 0 : geometry.input_size);
-    // How far the source of each element lies from it along one axis; unused axes have length 1.
-    const auto offset = [&](std::size_t which) {
-        const auto [extent, stride] =
-            which < geometry.axes.size() ? geometry.input.axes[geometry.axes[which]] : axis{1, 1};
-        const auto length = static_cast<std::int64_t>(extent);
-        const std::int64_t ahead = is_inverse ? length / 2 : (length + 1) / 2;
-        return where(position % (length * stride) < (length - ahead) * stride, ahead * stride,
-                     (ahead - length) * stride);
-    };
-    return gather(e, position + offset(0) + offset(1) + offset(2) + offset(3));
+    const chosen_axes chosen = axes_of(e, given, "the shift");
+    std::vector<moved_axis> axes = unmoved(chosen.shape);
+    for (const std::size_t a : chosen.axes) {
+        const auto half = static_cast<std::int64_t>(chosen.shape[a] / 2);
+        shift_axis(axes[a], is_inverse ? -half : half, boundary::periodic);
+    }
+    return make_node<flat_border_tag>(e, shaped_like<E>(make_stage(std::move(axes)), chosen.shape));
 }
 
 }  // namespace detail
@@ -70,7 +63,7 @@ device_value auto rfftfreq(std::size_t n, double spacing = 1) {
     return cast<T>(element_index(n == 0 ? 0 : n / 2 + 1)) * detail::frequency_step<T>(n, spacing);
 }
 
-/// Moves frequency 0 to the middle of each of `options.axes` of the row-major `options.shape`.
+/// Moves frequency 0 to the middle of each of `options.axes`.
 template <device_value E>
 device_value auto fftshift(const E& e, const fft_options& options = {}) {
     return detail::shifted(e, options, false);

@@ -5,10 +5,10 @@
 #include <memory>
 #include <utility>
 
+#include <vexlite/array.hpp>
 #include <vexlite/runtime/context.hpp>
 #include <vexlite/runtime/user_launch.hpp>
 #include <vexlite/scalar.hpp>
-#include <vexlite/vector.hpp>
 
 namespace vexlite {
 
@@ -39,6 +39,19 @@ kernel_argument kernel_argument_of(const vector<T>& values) {
     return {.memory = values.terminal().memory.get(), .is_buffer = true};
 }
 
+template <shaped View>
+requires(expression_of<View>::root.value.is_vector()) kernel_argument kernel_argument_of(const View& values) {
+    const auto leaf = proto::value(as_expression(values));
+    const std::vector<layout> chain = chain_of(leaf);
+    const layout run = merged(chain[0]);
+    if (run.size() == 0) return {.is_buffer = true};
+    if (chain.size() == 1 && run.axes.size() == 1 && run.axes[0].stride == 1)
+        return {.memory = leaf.memory.get(), .is_buffer = true, .first = run.offset, .count = run.size()};
+    throw argument_error(
+        concat("vexlite: a kernel takes a view only if it is contiguous, and this one of shape ",
+               describe(shape_of(chain[0])), " is not; copy it into a vx::array"));
+}
+
 template <element T>
 kernel_argument kernel_argument_of(const scalar<T>& value) {
     return {.memory = value.terminal().memory.get(), .is_buffer = true};
@@ -46,7 +59,8 @@ kernel_argument kernel_argument_of(const scalar<T>& value) {
 
 }  // namespace detail
 
-/// A vector, a device scalar, `local_memory`, or a value of the parameter's exact size.
+/// An array, a contiguous view, a vector, a device scalar, `local_memory`, or a value of the parameter's
+/// exact size.
 template <class T>
 concept kernel_parameter = requires(const T& value) {
     detail::kernel_argument_of(value);
@@ -64,7 +78,7 @@ public:
         std::array<detail::kernel_argument, sizeof...(Arguments)> arguments = {
             detail::kernel_argument_of(values)...};
         [[maybe_unused]] std::size_t next = 0;
-        ((arguments[next++].is_written = !std::is_const_v<std::remove_reference_t<Arguments>>), ...);
+        ((arguments[next++].is_written = target<Arguments>), ...);
         detail::launch_user_kernel(*built_, size, arguments);
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// Boost.odeint with states on the device: a vx::vector, or a std::array of them for several components.
+// Boost.odeint with states on the device: a vx::array or vx::vector, or a std::array of them for several
+// components.
 
 #include <vexlite/push_macros.hpp>
 
@@ -13,10 +14,10 @@
 
 #include <boost/numeric/odeint.hpp>
 
+#include <vexlite/array.hpp>
 #include <vexlite/assignment.hpp>
 #include <vexlite/expr/functions.hpp>
 #include <vexlite/reductions.hpp>
-#include <vexlite/vector.hpp>
 
 namespace vexlite::detail {
 
@@ -29,8 +30,11 @@ struct state_shape<vector<T>> {
     static constexpr std::size_t components = 1;
 };
 
-template <element T, std::size_t N>
-struct state_shape<std::array<vector<T>, N>> : state_shape<vector<T>> {
+template <element T>
+struct state_shape<array<T>> : state_shape<vector<T>> {};
+
+template <device_value Part, std::size_t N>
+struct state_shape<std::array<Part, N>> : state_shape<Part> {
     static constexpr std::size_t components = N;
 };
 
@@ -188,9 +192,10 @@ struct ode_norm {
     }
 };
 
-template <element T>
-bool is_alike(const vector<T>& a, const vector<T>& b) {
-    return a.size() == b.size() && (a.empty() || a.context() == b.context());
+template <device_value Part>
+bool is_alike(const Part& a, const Part& b) {
+    return a.size() == b.size() && (!shaped<Part> || a.shape() == b.shape()) &&
+           (a.empty() || a.context() == b.context());
 }
 
 }  // namespace vexlite::detail
@@ -206,6 +211,12 @@ template <vexlite::element T, std::size_t N>
 struct algebra_dispatcher<std::array<vexlite::vector<T>, N>> {
     using algebra_type = vector_space_algebra;
 };
+
+template <vexlite::element T>
+struct algebra_dispatcher<vexlite::array<T>> : algebra_dispatcher<vexlite::vector<T>> {};
+
+template <vexlite::element T, std::size_t N>
+struct algebra_dispatcher<std::array<vexlite::array<T>, N>> : algebra_dispatcher<vexlite::vector<T>> {};
 
 template <vexlite::detail::ode_state State>
 struct operations_dispatcher<State> {
@@ -236,9 +247,7 @@ struct resize_impl<State, State> {
     static void resize(State& temporary, const State& state) {
         for (std::size_t c = 0; c < vexlite::detail::component_count<State>; ++c) {
             const auto& model = vexlite::detail::component(state, c);
-            using part = std::remove_cvref_t<decltype(model)>;
-            vexlite::detail::component(temporary, c) =
-                model.empty() ? part() : part(model.context(), model.size());
+            vexlite::detail::component(temporary, c) = std::remove_cvref_t<decltype(model)>(model);
         }
     }
 };

@@ -12,12 +12,12 @@ namespace vexlite {
 
 namespace detail {
 
-template <type Sum>
+template <type Sum, const stage_text& Text = scan_text>
 struct scan_tag {
     static constexpr typed_node typed(operand_types operands) {
         const type_error error = implicit_conversion_error(operands[0].value, Sum);
         if (error != type_error::none) return {.value = {}, .error = error};
-        return {.value = {.kind = node_kind::stage, .result = Sum, .works_on = Sum, .stage = &scan_text},
+        return {.value = {.kind = node_kind::stage, .result = Sum, .works_on = Sum, .stage = &Text},
                 .operands = {Sum}};
     }
 };
@@ -51,14 +51,28 @@ void exclusive_scan(const E& e, Out&& out, const value_type_t<Out>& init = {}) {
     detail::scan_into(e, out, true, init);
 }
 
-/// The inclusive scan as an expression, in the type of `sum(e)`.
+/// The inclusive scan as an expression, in the type of `sum(e)`. An array is flattened.
 template <device_value E>
 detail::scanned<detail::total_of<E>, E> cumsum(const E& e) {
-    return detail::make_scan<detail::total_of<E>>(e, {});
+    detail::stage_setting setting = make_stage(detail::scan_options{});
+    if constexpr (shaped<E>) setting.map = detail::dense_map({detail::size_of(e)});
+    return detail::make_node<detail::scan_tag<detail::total_of<E>>>(e, setting);
+}
+
+/// The same along the one axis in `options.axes`.
+template <device_value E>
+device_value auto cumsum(const E& e, const axis_options& options) {
+    const detail::chosen_axes along = detail::axes_of(e, options, "cumsum");
+    if (along.axes.size() != 1)
+        throw argument_error(
+            detail::concat("vexlite: cumsum takes one axis in .axes, not ", along.axes.size()));
+    return detail::make_node<detail::scan_tag<detail::total_of<E>, detail::line_scan_text>>(
+        e, detail::shaped_like<E>(detail::line_scan_stage(along), along.shape));
 }
 
 }  // namespace vexlite
 
 #ifndef VEXLITE_SEPARATE_COMPILATION
+#include <vexlite/scan/lines.hpp>
 #include <vexlite/scan/stage.hpp>
 #endif

@@ -11,13 +11,17 @@
 
 #include <vexlite/push_macros.hpp>
 
+#include <vexlite/arrays/steps.hpp>
 #include <vexlite/axes/stage.hpp>
+#include <vexlite/borders/stage.hpp>
 #include <vexlite/fft/stage.hpp>
+#include <vexlite/joining/stage.hpp>
 #include <vexlite/runtime/impl/context.hpp>
 #include <vexlite/runtime/impl/discovery.hpp>
 #include <vexlite/runtime/impl/execute.hpp>
 #include <vexlite/runtime/impl/storage.hpp>
 #include <vexlite/runtime/impl/user_kernel.hpp>
+#include <vexlite/scan/lines.hpp>
 #include <vexlite/scan/stage.hpp>
 #include <vexlite/sort/stage.hpp>
 #include <vexlite/sparse/stage.hpp>
@@ -29,6 +33,10 @@
 
 namespace vexlite::detail {
 
+template const array_steps& steps_for_arrays<void>();
+template stage_setting joining_stage<void>(std::uint64_t, const extents&);
+template stage_setting make_stage<void>(std::vector<moved_axis>);
+template stage_setting line_scan_stage<void>(const chosen_axes&);
 template fft_geometry make_geometry<void>(transform_kind, const fft_options&, std::uint64_t);
 template stage_setting fold_stage<void>(const chosen_axes&);
 template stage_setting make_stage<void>(const fft_call&);

@@ -4,9 +4,9 @@
 
 #include <utility>
 
+#include <vexlite/array.hpp>
 #include <vexlite/runtime/fork.hpp>
 #include <vexlite/runtime/storage.hpp>
-#include <vexlite/vector.hpp>
 
 namespace vexlite {
 
@@ -70,6 +70,16 @@ template <element T>
 transfer copy_async(const vector<T>& from, std::type_identity_t<std::span<T>> to) {
     detail::check_copy_sizes(from.size(), to.size());
     return {from.terminal().memory, to.data(), false};
+}
+
+template <element T, host_range<T> Range>
+transfer copy_async(Range&& from, array<T>& to) {
+    return vexlite::copy_async(std::forward<Range>(from), elements_of(to));
+}
+
+template <element T>
+transfer copy_async(const array<T>& from, std::type_identity_t<std::span<T>> to) {
+    return vexlite::copy_async(elements_of(from), to);
 }
 
 }  // namespace vexlite

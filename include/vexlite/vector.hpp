@@ -29,9 +29,9 @@ inline index_expression element_index(const context& ctx, std::size_t size) {
         detail::position_terminal{detail::checked_count(size, "the size of element_index"), state_of(ctx)});
 }
 
-/// An array in a device's memory.
+/// A sequence in a device's memory.
 template <element T>
-class vector : public detail::compound_assignments<vector<T>> {
+class vector : public detail::indexed<vector<T>> {
     static constexpr detail::type element_type = detail::type_of<T>;
 
 public:
@@ -157,7 +157,9 @@ private:
     template <device_value Source>
     void adopt(const Source& source) {
         *this = source;
-        if constexpr (!detail::across_ranks<Source>::value) {
+        if constexpr (shaped<Source>) {
+            if (empty() && !detail::find_shape(source)) detail::throw_unsized();
+        } else if constexpr (!detail::across_ranks<Source>::value) {
             if (empty() && detail::size_of(source) == detail::unsized) detail::throw_unsized();
         }
     }

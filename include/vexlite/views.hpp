@@ -2,16 +2,15 @@
 
 // Expressions read in another order, or several times over. Nothing is copied.
 
+#include <vexlite/array_view.hpp>
 #include <vexlite/expr/views.hpp>
-#include <vexlite/views/options.hpp>
-#include <vexlite/views/text.hpp>
 
 namespace vexlite {
 
 namespace detail {
 
-using reverse_tag = stage_tag<view_text, cost::linear>;
-using repeat_tag = stage_tag<view_text, cost::moderate>;
+using reverse_tag = moving_tag<view_text, cost::linear>;
+using repeat_tag = moving_tag<view_text, cost::moderate>;
 
 }  // namespace detail
 
@@ -26,6 +25,12 @@ broadcasted<E> spread_over(const E& e, const chosen_axes& spanned) {
 }
 
 }  // namespace detail
+
+/// Of an array, it is `flip`.
+template <shaped E>
+device_value auto reverse(const E& e) {
+    return vexlite::flip(e);
+}
 
 template <device_value E>
 detail::node_expression<detail::reverse_tag, E, detail::stage_setting> reverse(const E& e) {
@@ -47,7 +52,3 @@ broadcasted<E> broadcast(const E& e, const axis_options& options) {
 }
 
 }  // namespace vexlite
-
-#ifndef VEXLITE_SEPARATE_COMPILATION
-#include <vexlite/views/stage.hpp>
-#endif

@@ -51,6 +51,8 @@ struct axis_budget {
     /// Whether an item's loops are capped in all, as on llvmpipe.
     bool counts_iterations;
     std::size_t state_bytes;
+    /// Neighbouring columns that a GPU's group reads together, in packs.
+    std::uint64_t gpu_columns = 16;
 };
 
 /// The constants of text.hpp.
@@ -72,8 +74,6 @@ struct axis_schedule {
 VEXLITE_LAZY axis_schedule schedule_axes(const axis_layout& layout, const axis_budget& budget) {
     // Fewer packs than this do not repay an item's share of folding the team.
     constexpr std::uint64_t gpu_packs = 8;
-    // Neighbouring columns that a GPU's group reads together, in packs.
-    constexpr std::uint64_t gpu_columns = 16;
     // A CPU streams whole rows past states that stay in its caches.
     constexpr std::uint64_t cpu_strip_bytes = 64 << 10;
     constexpr std::uint64_t cpu_packs = 4096;
@@ -91,11 +91,11 @@ VEXLITE_LAZY axis_schedule schedule_axes(const axis_layout& layout, const axis_b
     const std::uint64_t item_packs =
         std::min(budget.is_gpu_shaped ? gpu_packs : cpu_packs, budget.max_iterations);
     if (budget.is_gpu_shaped) {
-        const std::uint64_t beside = layout.along_rows ? 1 : std::min(gpu_columns, plan.tasks);
+        const std::uint64_t beside = layout.along_rows ? 1 : std::min(budget.gpu_columns, plan.tasks);
         const std::uint64_t room = std::max<std::uint64_t>(budget.group_size / beside, 1);
         plan.team = std::min(std::bit_floor(room), std::bit_ceil(divide_up(steps, item_packs)));
         plan.teams = budget.group_size / plan.team;
-        if (plan.tasks < gpu_columns) plan.teams = std::min(plan.teams, plan.tasks);
+        if (plan.tasks < budget.gpu_columns) plan.teams = std::min(plan.teams, plan.tasks);
     } else if (!budget.counts_iterations) {
         plan.turns =
             std::max(divide_up(cpu_packs, steps * plan.strip), plan.tasks / (4 * budget.wanted_groups));

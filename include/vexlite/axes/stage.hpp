@@ -1,10 +1,13 @@
 #pragma once
 
-// The passes of a reduction along axes.
+// The passes of reductions along axes.
 
 #include <algorithm>
 #include <memory>
+#include <vector>
 
+#include <vexlite/axes/pass_text.hpp>
+#include <vexlite/axes/rows.hpp>
 #include <vexlite/axes/schedule.hpp>
 #include <vexlite/codegen/emit_reductions.hpp>
 #include <vexlite/runtime/launcher.hpp>
@@ -13,7 +16,18 @@ namespace vexlite::detail {
 
 VEXLITE_LAZY class fold_passes {
 public:
-    explicit fold_passes(launcher& kernels) : kernels_(kernels), context_(kernels.context) {}
+    explicit fold_passes(launcher& kernels) : kernels_(kernels), context_(kernels.context) {
+        bound_statement& statement = kernels.statement;
+        constexpr std::size_t most = 4;
+        for (int k = kernels.k + 1; k < statement.length() && folds_.size() < most; ++k) {
+            if (!can_share_pass(k)) continue;
+            folds_.push_back(k);
+            node_plan& own = statement.plans[k];
+            if (!own.is_absorbed) own.memory = &statement.borrow(statement.nodes[k].result, kernels.size());
+            own.is_absorbed = true;
+        }
+        if (folds_.size() > 1 && kernels.stores_targets) kernels.store_in_scratch();
+    }
 
     void run(const axis_layout& operand) {
         for (run_pass(operand); chunks_ > 1;) run_pass(layout_of_states(operand.outputs, chunks_));
@@ -21,14 +35,39 @@ public:
 
 private:
     bool combines() const { return states_ != nullptr; }
-    std::size_t value_bytes() const { return bytes_of(kernels_.own().works_on); }
-    std::size_t extra_bytes() const { return bytes_of(extra_type_of(kernels_.own())); }
+
+    /// Whether a later node folds the same axes, and waits for no other stage.
+    bool can_share_pass(int k) const {
+        const bound_statement& statement = kernels_.statement;
+        const node& n = statement.nodes[k];
+        if (n.stage != kernels_.own().stage || statement.plans[k].same_as >= 0 ||
+            statement.plans[k].is_inline ||
+            axes_folded_by(statement, k) != axes_folded_by(statement, kernels_.k) ||
+            context_.limits().loop_budget != no_limit)
+            return false;
+        for (int inner = n.first; inner < k; ++inner) {
+            if (statement.nodes[inner].kind == node_kind::stage && !statement.plans[inner].is_inline)
+                return false;
+        }
+        return true;
+    }
+
+    /// Of the states together, and of their widest part.
+    std::pair<std::size_t, std::size_t> state_bytes() const {
+        std::size_t all = 0, widest = 0;
+        for (const int k : folds_) {
+            const node& n = kernels_.statement.nodes[k];
+            all += bytes_of(n.works_on) + bytes_of(extra_type_of(n));
+            widest = std::max({widest, bytes_of(n.works_on), bytes_of(extra_type_of(n))});
+        }
+        return {all, widest};
+    }
 
     program_shape shape_for(const axis_layout& layout) const {
-        const int width =
-            combines() ? 1
-                       : pack_width(context_,
-                                    kernels_.statement.nodes.first(kernels_.k).subspan(kernels_.own().first));
+        int width = combines() ? 1 : 16;
+        for (const int k : folds_)
+            width = std::min(width, pack_width(context_, kernels_.statement.nodes.first(k).subspan(
+                                                             kernels_.statement.nodes[k].first)));
         const bool is_whole = layout.row() % width == 0;
         // Several long rows side by side are the hardware's to prefetch; hints slow them by a tenth.
         constexpr std::uint64_t long_row = 128;
@@ -40,7 +79,8 @@ private:
         // Only the one row of an output can end in single elements.
         const bool may_be_ragged =
             layout.row() >= 2U * width && (!layout.along_rows || layout.folded.axes.size() == 1);
-        if (kernels_.is_gpu() ? !is_whole || !trace_alignment(kernels_.statement, shape, kernels_.k)
+        const auto is_aligned = [&](int k) { return trace_alignment(kernels_.statement, shape, k); };
+        if (kernels_.is_gpu() ? !is_whole || !std::all_of(folds_.begin(), folds_.end(), is_aligned)
                               : !is_whole && !may_be_ragged)
             shape.width = 1;
         if (has_fixed_length(layout))
@@ -60,7 +100,7 @@ private:
     axis_budget budget_for(const program_shape& shape) const {
         const device_facts& device = context_.device.facts();
         constexpr std::uint64_t groups_per_unit = 4;
-        const std::size_t state_bytes = value_bytes() + extra_bytes();
+        const std::size_t state_bytes = this->state_bytes().first;
         // Half, because drivers keep some for themselves.
         const std::size_t fitting = device.local_memory / 2 / (state_bytes * shape.width);
         return {
@@ -88,25 +128,33 @@ private:
         inputs.define("COMBINES", combines()).define("LEAVES_STATES", leaves_states);
         if (has_fixed_length(layout) && !leaves_states) inputs.define("FIXED_LENGTH", layout.length);
 
+        list_folds(
+            inputs.write("#define KEPT VX_MAP_$k_0\n#define FOLDED VX_MAP_$k_1\n#define EACH_FOLD(F, x)"),
+            folds_);
+        inputs.define("IS_ALONE", folds_.size() == 1);
+        for (std::size_t place = 0; place < folds_.size(); ++place)
+            inputs.write("#define PLACE_$a $b\n", folds_[place], place);
+        kernels_.build(
+            [&] { return concat(states_of(kernels_.statement.code, folds_, kernels_.k), fold_pass_text); });
+
         constexpr std::size_t unit = 16;
-        const std::uint64_t states = plan.chunks * layout.outputs;
-        const std::uint64_t extras = divide_up(states * value_bytes(), unit);
+        const std::uint64_t region = divide_up(plan.chunks * layout.outputs * state_bytes().second, unit);
         const numbered_buffer* sink =
-            leaves_states ? &context_.memory.borrow(extras + divide_up(states * extra_bytes(), unit), unit)
-                          : nullptr;
+            leaves_states ? &context_.memory.borrow(2 * folds_.size() * region, unit) : nullptr;
         kernels_.launch("fold_axes", plan.blocks * plan.chunks * shape.group_size,
                         {layout.length, plan.chunk, layout.outputs, layout.row(), plan.strips, plan.tasks,
-                         plan.blocks, plan.turns, states_, extras_, sink, extras});
+                         plan.blocks, plan.turns, states_, region_, sink, region});
         states_ = sink;
-        extras_ = extras;
+        region_ = region;
         chunks_ = plan.chunks;
     }
 
     launcher& kernels_;
     context_state& context_;
+    std::vector<int> folds_ = {kernels_.k};
     // What the last pass left.
     const numbered_buffer* states_ = nullptr;
-    std::uint64_t extras_ = 0;
+    std::uint64_t region_ = 0;
     std::uint64_t chunks_ = 0;
 };
 
@@ -123,6 +171,20 @@ public:
         }
         operands[0] = needed;
         return layout_.outputs;
+    }
+
+    void plan(bound_statement& statement, int k) const override {
+        row_fusion(statement, k, layout_).try_to_lead();
+    }
+    void lead(launcher& kernels) const override {
+        row_fusion(kernels.statement, kernels.statement.leader, layout_).launch(kernels);
+    }
+
+    void describe(kernel_inputs& inputs, const bound_statement& statement, int k) const override {
+        const int first = statement.plans[k].same_as < 0 ? k : statement.plans[k].same_as;
+        // The kernels of other stages are built without the loop that carries the value.
+        statement.nodes[inputs.owner].is_target() ? inputs.write("#define VX_FOLDED_$k folded$a\n", first)
+                                                  : inputs.write("#define VX_FOLDED_$k vx_zero_$scalar\n");
     }
 
     void run(launcher& kernels) const override { fold_passes(kernels).run(layout_); }

@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include <vexlite/codegen/handle.hpp>
-#include <vexlite/codegen/layout.hpp>
+#include <vexlite/codegen/index_map.hpp>
 
 namespace vexlite::detail {
 
@@ -46,6 +46,8 @@ struct binding {
     context_state* context = nullptr;
     const stage* request = nullptr;
     line elements = {};
+    /// For a view of memory, or of the result of a stage, which gives that a shape.
+    const index_map* map = nullptr;
     host_number number = {};
     /// The same in all copies of one host scalar, or of one name of `let`.
     std::uint64_t token = 0;

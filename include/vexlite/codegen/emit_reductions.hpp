@@ -46,6 +46,18 @@ constexpr reducer_text text_of(const node& reduction) {
     *value = vx_multiply_$work$n(vx_rescaled_$work$n(*value, -own), vx_rescaled_$work$n(other, -size));
     *extra += other_extra + vx_to_long_int$n(own + size);
 )";
+    // Chan's update. The value is a mean and a sum of squares; the extra, the mean's rounding error and a
+    // count. A sum that would overflow is kept negated, and 2^42 times smaller.
+    constexpr std::string_view moments =
+        R"(    const vx_$part own = (*extra).hi, count = vx_add_$part(own, other_extra.hi), zero = vx_zero_$part;
+    const vx_$part share = vx_divide_$part(other_extra.hi, vx_where_$part(vx_less_$part(zero, count), count, vx_one_$part));
+    const vx_$part gap = vx_add_$part(vx_subtract_$part(other.lo, (*value).lo), vx_subtract_$part(other_extra.lo, (*extra).lo));
+    const vx_$part step = vx_add_$part(vx_multiply_$part(gap, share), (*extra).lo), mean = vx_add_$part((*value).lo, step);
+    const vx_$part squares = vx_squares_sum_$part((*value).hi, other.hi, gap, vx_multiply_$part(own, share));
+    const vx_bool$n is_first = vx_equal_$part(own, zero);
+    *extra = (vx_$work$n)(vx_where_$part(is_first, other_extra.lo, vx_subtract_$part(step, vx_subtract_$part(mean, (*value).lo))), count);
+    *value = (vx_$work$n)(vx_where_$part(is_first, other.lo, mean), squares);
+)";
     const bool is_exact = is_integer(reduction.works_on);
     switch (reduction.folds) {
         case reducer::sum:
@@ -57,6 +69,7 @@ constexpr reducer_text text_of(const node& reduction) {
                     type::i64};
         case reducer::mantissa: return {"one", scaled_product, "value$k", type::i64};
         case reducer::exponent: return {"one", scaled_product, "extra$k", type::i64};
+        case reducer::variance: return {"zero", moments, "vx_variance_from_$work(value$k, extra$k)"};
         case reducer::min: return {"highest", "    *value = vx_min_$work$n(*value, other);\n"};
         case reducer::max: return {"lowest", "    *value = vx_max_$work$n(*value, other);\n"};
         case reducer::argmin: return {"highest", first_extreme, "(ulong)extra$k", type::index};
@@ -169,7 +182,11 @@ public:
                    {"identity", text.start},
                    {"blank", has_position ? "highest" : "zero"},
                    {"beats", n.folds == reducer::argmin ? "less" : "greater"},
-                   {"tag", has_position ? "vx_positions_index$n(i)" : "vx_zero_$extra$n"},
+                   {"tag", has_position                   ? "vx_positions_index$n(i)"
+                           : n.folds == reducer::variance ? "(vx_$work$n)(vx_zero_$part, vx_one_$part)"
+                                                          : "vx_zero_$extra$n"},
+                   {"real", name_of(real_of(n.works_on))},
+                   {"part", "$real$n"},
                    {"merge", text.merge},
                    {"result", text.result}});
     }

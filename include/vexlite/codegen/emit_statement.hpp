@@ -31,25 +31,34 @@ constexpr void emit_functions(text_writer& out, node_list nodes) {
     emit_frames(out, nodes);
 }
 
+/// A piece of the loop over flat positions. A statement with index maps may go through tiles or rows instead,
+/// for which the prelude defines every `macro`.
+constexpr void emit_piece(text_writer& out, node_list nodes, std::string_view macro, std::string_view flat) {
+    if (!has_maps(nodes) || has_final_frame(nodes)) return void(out << flat);
+    out << "#ifdef VX_OPEN_PACKS\n    " << macro << "\n#else\n" << flat << "#endif\n";
+}
+
 /// All of an iteration's packs are computed before any is stored, which lets their loads overlap.
 constexpr void emit_pack_loop(text_writer& out, node_list nodes) {
     value_emitter emit(out, nodes, lanes::pack, "            ");
     const auto consumes = [&](int k) {
         return nodes[k].kind == node_kind::reduce || (nodes[k].is_target() && nodes[k].frame == main_frame);
     };
-    out << R"(    const vx_index packs = n / VX_WIDTH;
+    emit_piece(out, nodes, "VX_OPEN_PACKS", R"(    const vx_index packs = n / VX_WIDTH;
     const vx_index stride = (VX_GROUP_SIZE > 1 ? groups : 1) * (VX_UNROLL * VX_GROUP_SIZE);
     vx_index pack = group * (VX_GROUP_SIZE > 1 ? 1 : iterations) * (VX_UNROLL * VX_GROUP_SIZE) + member;
     for (vx_index iteration = 0; iteration < iterations && pack < packs; ++iteration, pack += stride) {
-)";
+)");
     for (int k = 0; k < length_of(nodes); ++k) {
         if (!consumes(k)) continue;
         out << "        " << spelled{nodes[k - 1].used_as, lanes::pack} << " result" << k << "[VX_UNROLL];\n";
     }
-    out << R"(        vx_unroll for (uint u = 0; u < VX_UNROLL; ++u) {
-            // Past the end an item repeats its first pack, so that no branch parts the loads.
+    out << "        vx_unroll for (uint u = 0; u < VX_UNROLL; ++u) {\n";
+    emit_piece(
+        out, nodes, "VX_READ_AT",
+        R"(            // Past the end an item repeats its first pack, so that no branch parts the loads.
             const vx_index i = (pack + u * VX_GROUP_SIZE < packs ? pack + u * VX_GROUP_SIZE : pack) * VX_WIDTH;
-)";
+)");
     emit.values(main_frame);
     for (int k = 0; k < length_of(nodes); ++k) {
         if (!consumes(k)) continue;
@@ -57,26 +66,25 @@ constexpr void emit_pack_loop(text_writer& out, node_list nodes) {
         emit.use(k - 1);
         out << ";\n";
     }
-    out << R"(        }
-        vx_unroll for (uint u = 0; u < VX_UNROLL; ++u) {
-            if (pack + u * VX_GROUP_SIZE >= packs) continue;
+    out << "        }\n        vx_unroll for (uint u = 0; u < VX_UNROLL; ++u) {\n";
+    emit_piece(out, nodes, "VX_WRITE_AT", R"(            if (pack + u * VX_GROUP_SIZE >= packs) continue;
             const vx_index i = (pack + u * VX_GROUP_SIZE) * VX_WIDTH;
-)";
+)");
     for (int k = 0; k < length_of(nodes); ++k) {
-        if (!consumes(k) || !nodes[k].is_target()) continue;
-        emit.begin_store(k);
-        out << "result" << k << "[u]);\n";
+        if (consumes(k) && nodes[k].is_target()) emit.store(k, [&] { out << "result" << k << "[u]"; });
     }
     reduction_emitter(out, nodes)
         .each("            merge${k}n(&value${k}n, &extra${k}n, result$k[u], $tag);\n", lanes::pack);
-    out << "        }\n        if (VX_IS_ONE_ITERATION) break;\n    }\n";
+    out << "        }\n";
+    emit_piece(out, nodes, "VX_CLOSE_PACKS", "        if (VX_IS_ONE_ITERATION) break;\n    }\n");
 }
 
 constexpr void emit_tail_loop(text_writer& out, node_list nodes) {
     value_emitter emit(out, nodes, lanes::one, "        ");
-    out << R"(#if VX_WIDTH > 1
-    for (vx_index i = packs * VX_WIDTH + member; group == 0 && i < n; i += VX_GROUP_SIZE) {
-)";
+    out << "#if VX_WIDTH > 1 || VX_HAS_EDGES\n";
+    emit_piece(
+        out, nodes, "VX_OPEN_ELEMENTS",
+        "    for (vx_index i = packs * VX_WIDTH + member; group == 0 && i < n; i += VX_GROUP_SIZE) {\n");
     emit.values(main_frame);
     emit.stores(main_frame);
     for (int k = 0; k < length_of(nodes); ++k) {
@@ -86,6 +94,7 @@ constexpr void emit_tail_loop(text_writer& out, node_list nodes) {
         reduction_emitter(out, nodes).fill(", $tag);\n", k);
     }
     out << "    }\n#endif\n";
+    emit_piece(out, nodes, "VX_CLOSE", "");
 }
 
 constexpr void emit_kernels(text_writer& out, node_list nodes) {
@@ -94,10 +103,8 @@ constexpr void emit_kernels(text_writer& out, node_list nodes) {
     const uint member = (uint)(vx_get_global_id(0) % VX_GROUP_SIZE);
 )";
     if (!has_final_frame(nodes)) {
-        out << "kernel void vx_fixed_group evaluate(const vx_index n, const vx_index iterations, const "
-               "vx_index "
-               "groups,\n"
-               "        VX_PARAMETERS) {\n"
+        out << "kernel void vx_fixed_group evaluate(const vx_index n, const vx_index iterations,\n"
+               "        const vx_index groups, VX_INPUTS) {\n"
             << identify;
         emit_pack_loop(out, nodes);
         emit_tail_loop(out, nodes);

@@ -24,7 +24,7 @@ public:
             if (n.frame != frame || n.branch != branch || n.is_target()) continue;
             if (n.kind == node_kind::call || n.kind == node_kind::gather) lane_macro(k);
             out_ << indent_ << "const " << spelled{n.result, width_} << " t" << k << " = VX_VALUE_" << k
-                 << '(';
+                 << width_ << '(';
             k == supplied ? void(out_ << "fused") : value(k);
             out_ << ");\n";
         }
@@ -44,20 +44,26 @@ public:
         n.used_as == n.result&& conversion.empty() ? void(out_ << 't' << k) : convert(n.result);
     }
 
-    /// Opens the call that stores into target `k`; the caller writes the value and closes it.
-    constexpr void begin_store(int k) {
+    /// Stores what `write_value` writes into target `k`. The prelude defines VX_STORE_k for one with a map.
+    template <std::invocable Write>
+    constexpr void store(int k, const Write& write_value) {
+        const bool may_have_map = nodes_[k].is_vector() && has_maps(nodes_);
+        if (may_have_map) {
+            out_ << "#ifdef VX_STORE_" << k << '\n' << indent_ << "VX_STORE_" << k << width_ << '(';
+            write_value();
+            out_ << ");\n#else\n";
+        }
         out_ << indent_;
         access("store", k, width_);
         out_ << ", ";
+        write_value();
+        out_ << std::string_view(may_have_map ? ");\n#endif\n" : ");\n");
     }
 
     /// Stores the value of each target of `frame`.
     constexpr void stores(int frame) {
         for (int k = 0; k < length_of(nodes_); ++k) {
-            if (!nodes_[k].is_target() || nodes_[k].frame != frame) continue;
-            begin_store(k);
-            use(k - 1);
-            out_ << ");\n";
+            if (nodes_[k].is_target() && nodes_[k].frame == frame) store(k, [&] { use(k - 1); });
         }
     }
 
@@ -248,7 +254,10 @@ constexpr void emit_frames(text_writer& out, node_list nodes) {
         out << "#endif\n\n";
         emit_fused(k);
     }
+    if (fusable_stage(nodes, main_frame) < 0) return;
+    out << "#ifndef VX_OPEN_PACKS\n";
     emit_fused(main_frame);
+    out << "#endif\n\n";
 }
 
 constexpr void emit_stage_kernels(text_writer& out, node_list nodes, int k) {

@@ -19,6 +19,9 @@ inline constexpr std::uint64_t unsized = std::numeric_limits<std::uint64_t>::max
 /// The most elements of any expression. A negative count that wrapped around is far beyond it.
 inline constexpr std::uint64_t max_elements = std::uint64_t{1} << 40;
 
+/// The most axes of an array.
+inline constexpr std::size_t max_rank = 8;
+
 constexpr std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) / b; }
 
 using extents = std::vector<std::uint64_t>;
@@ -47,6 +50,20 @@ struct basic_layout {
         std::uint64_t count = 1;
         for (const axis& each : axes) count += (each.extent - 1) * std::max(each.stride, -each.stride);
         return size() == 0 ? 0 : count;
+    }
+
+    std::uint64_t lowest() const {
+        std::uint64_t least = offset;
+        for (const axis& each : axes) least += (each.extent - 1) * std::min<std::int64_t>(each.stride, 0);
+        return least;
+    }
+
+    /// The element at a row-major position.
+    std::uint64_t at(std::uint64_t position) const {
+        std::uint64_t element = offset;
+        for (std::size_t a = axes.size(); a-- > 0; position /= axes[a].extent)
+            element += position % axes[a].extent * axes[a].stride;
+        return element;
     }
 
     bool operator==(const basic_layout&) const = default;

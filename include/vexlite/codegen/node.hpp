@@ -67,7 +67,8 @@ inline constexpr kind_description kind_table[] = {
 // clang-format on
 
 /// A floating product is `mantissa` times 2 to the `exponent`. Ranks exchange those, which cannot overflow.
-enum class reducer : std::uint8_t { sum, prod, mantissa, exponent, min, max, argmin, argmax };
+/// `variance` is that of twice its operand, whose own differences could overflow.
+enum class reducer : std::uint8_t { sum, prod, mantissa, exponent, variance, min, max, argmin, argmax };
 
 /// An OpenCL C function that the user defined, after those it calls.
 struct function_text {
@@ -99,6 +100,8 @@ struct node {
     /// Whether the sign of its result, or the operation itself, depends on VX_SIGNED_k. See signs.hpp.
     bool is_undecided = false;
     bool reads_signs = false;
+    /// Whether it is an array, or is made from one.
+    bool is_shaped = false;
     int arity = 0;
     /// Where its subtree starts.
     int first = 0;
@@ -152,6 +155,11 @@ constexpr bool has_final_frame(node_list nodes) {
     return false;
 }
 
+/// The steps that only statements with arrays or views need; see runtime/array_steps.hpp. Other files do not
+/// compile them.
+struct array_steps;
+VEXLITE_LAZY const array_steps& steps_for_arrays();
+
 /// What the C++ compiler knows of a statement.
 struct statement_code {
     node_list nodes;
@@ -165,6 +173,11 @@ struct statement_code {
     digest identity = {};
     /// Whether the values of host integers decide how it runs. See signs.hpp.
     bool weighs_integers = false;
+    const array_steps* arrays = nullptr;
+
+    std::string_view kernels_of(int k) const {
+        return stage_kernels.substr(stage_offsets[k], stage_offsets[k + 1] - stage_offsets[k]);
+    }
 };
 
 VEXLITE_LAZY statement_code identified(statement_code code) {

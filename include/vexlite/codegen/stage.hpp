@@ -40,7 +40,17 @@ struct stage_text {
     /// For use inline: defines `stageK` and `stageKn`, with the parameters of a frame function.
     writer write_functions = write_nothing;
     fusion fuses = fusion::apart;
+    /// Whether it is only its operand, read through a map.
+    bool is_view = false;
 };
+
+/// Whether some node may be read through an index map.
+constexpr bool has_maps(node_list nodes) {
+    for (const node& n : nodes) {
+        if (n.is_shaped || (n.kind == node_kind::stage && n.stage->is_view)) return true;
+    }
+    return false;
+}
 
 /// The stage whose last kernel can evaluate `frame` as it stores, or -1.
 constexpr int fusable_stage(node_list nodes, int frame) {
@@ -79,6 +89,14 @@ constexpr void write_pattern(text_writer& out, node_list nodes, int k) {
     fill_node(out, Pattern, nodes, k);
 }
 
+/// Ends a stage's function for packs, for one that it has to put together from single elements.
+inline constexpr std::string_view lane_by_lane_end = R"(#define GATHERED_$k(lane) gathered[0x##lane]
+    $T gathered[VX_WIDTH];
+    vx_rolled for (uint lane = 0; lane < VX_WIDTH; ++lane) gathered[lane] = stage$k(VX_ARGUMENTS, i + lane);
+    return vx_lanes_$pack(GATHERED_$k);
+}
+)";
+
 inline std::uint64_t common_size(std::uint64_t a, std::uint64_t b) {
     if (a != b && a != unsized && b != unsized)
         throw size_error(
@@ -106,6 +124,11 @@ struct stage {
         return common;
     }
 
+    /// For a view that depends on the size of its operand.
+    virtual map_handle map_over(std::uint64_t /*operand*/) const { return {}; }
+    /// What it gives an operand that has no shape of its own.
+    virtual const extents* operand_shape() const { return nullptr; }
+
     /// Whether it gives the same result for the same operands. `other` is of the same class.
     virtual bool equals(const stage& other) const { return this == &other; }
 
@@ -118,6 +141,9 @@ struct stage {
         return pack_reading::scattered;
     }
 
+    /// Whether an inline stage reads the rows around a position, so that a GPU should take tiles.
+    virtual bool reads_nearby_rows() const { return false; }
+
     /// Comes before any kernel is built, for outer stages first.
     virtual void plan(bound_statement& /*statement*/, int /*k*/) const {}
 
@@ -127,6 +153,8 @@ struct stage {
     /// Launches its kernels, after those of inner stages, and only for a result that has elements. It starts
     /// again if the driver refuses a group's size. An inline stage is asked only if it may store the targets.
     virtual void run(launcher& /*kernels*/) const {}
+    /// Launches the statement's own kernel, if `plan` has made this stage its leader.
+    virtual void lead(launcher& /*kernels*/) const {}
 };
 
 /// A stage that its options describe wholly.
@@ -145,10 +173,13 @@ struct stage_setting {
     std::shared_ptr<const stage> request;
     /// For a stage that owns device memory: its context, which the stage keeps alive.
     context_state* context = nullptr;
+    /// The shape of the result, or a view of that. Without one the result is flat.
+    map_handle map = {};
 
     void bind(binding& to) const {
         to.request = request.get();
         to.context = context;
+        to.map = map.get();
     }
 };
 

@@ -204,7 +204,9 @@ constexpr typed_node type_reduction(reducer folds, type operand) {
     if (is_total && is_integer(operand)) {
         working = is_signed_integer(operand) || operand == type::boolean ? type::i64 : type::u64;
     }
-    const type result = folds >= reducer::argmin     ? type::u64
+    if (folds == reducer::variance) working = complex_of(operand);
+    const type result = folds == reducer::variance   ? operand
+                        : folds >= reducer::argmin   ? type::u64
                         : folds == reducer::exponent ? type::i64
                                                      : working;
     return {.value = {.kind = node_kind::reduce, .result = result, .works_on = working, .folds = folds},

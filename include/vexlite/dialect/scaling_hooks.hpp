@@ -35,25 +35,29 @@ inline constexpr hook scaling_hooks[] = {
 })"},
     {"divisor_near", floats, "#define $self(x) vx_rescaled_$type(vx_one_$type, vx_magnitude_$type(x))"},
 
-    // Means and variances along axes sum two terms in one pass, as the parts of a complex value. No 2^40
-    // values overflow once they are shrunk.
+    // A mean along axes sums two terms in one pass, as the parts of a complex value. No 2^40 values overflow
+    // once
+    // they are shrunk.
     {"shrunk", floats, "#define $self(x) $times(x, $number(0x1p-42f))"},
     {"mean_terms", complexes, "#define $self(x) ($T)((x).lo, vx_shrunk_$part((x).lo))"},
     {"mean_from", complexes, R"(vx_inline vx_$part $self($T sums, $T count) {
     const vx_bool$n fits = vx_isfinite_$part(sums.lo);
     return $times($over($where(fits, sums.lo, sums.hi), count.lo), $where(fits, vx_one_$part, $number(0x1p42f)));
 })"},
-    // The first pass finds the mean and the size of the values, in whose units the second one works.
-    {"size_terms", complexes,
-     "#define $self(x) ($T)(vx_shrunk_$part((x).lo), vx_fabs_$part(vx_shrunk_$part((x).lo)))"},
-    {"moment_terms", complexes, R"(vx_inline $T $self($T x, $T first) {
-    const vx_$part deviation = vx_rescaled_$part($subtract(vx_shrunk_$part(x.lo), first.lo), -vx_magnitude_$part(first.hi));
-    return ($T)($times(deviation, deviation), deviation);
+    // x + y + gap * gap * weight, where a negative sum stands for a shrunk one.
+    {"squares_sum", floats,
+     R"(#define SMALL_$type(x) $where($less(x, vx_zero_$type), vx_negate_$type(x), vx_shrunk_$type(x))
+vx_inline $T $self($T x, $T y, $T gap, $T weight) {
+    const $T plain = $add($add(x, y), $times($times(gap, weight), gap));
+    const $T small = $add($add(SMALL_$type(x), SMALL_$type(y)), $times($times(vx_shrunk_$type(gap), weight), gap));
+    const vx_bool$n fits = vx_less_equal_$type(vx_zero_$type, x) & vx_less_equal_$type(vx_zero_$type, y) & $less(plain, vx_highest_$type);
+    return $where(fits, plain, vx_negate_$type(small));
 })"},
-    // The deviations' own mean is the rounding error of the first pass.
-    {"variance_from", complexes, R"(vx_inline vx_$part $self($T second, $T first) {
-    const vx_$part in_units = vx_max_$part($subtract(second.lo, $times(second.hi, second.hi)), vx_zero_$part);
-    return vx_unscaled_$part(in_units, 2 * (vx_magnitude_$part(first.hi) + 42));
+    {"variance_from", complexes, R"(vx_inline vx_$part $self($T value, $T extra) {
+    const vx_bool$n is_shrunk = $less(value.hi, vx_zero_$part);
+    const vx_$part mean_square = $over(value.hi, extra.hi), scaled = $times(mean_square, $where(is_shrunk, $number(-0x1p44f), $number(4)));
+    // Of one infinite value, only the mean tells.
+    return $add($where(vx_isinf_$part(mean_square), vx_highest_$part, scaled), $subtract(value.lo, value.lo));
 })"},
 };
 

@@ -48,6 +48,21 @@ inline constexpr hook memory_hooks[] = {
      "#define $self(i) (($T)(i) + vx_lanes_$type(vx_lane_number))"},
     // An index that would be negative if the condition before it had not held.
     {"guarded", only(type::index), "#define $self(i) (i)"},
+    // Where `at + offset` lies on an axis; `edge` is a `boundary`, and a constant one clamps. Without
+    // `is_far` it must lie within one length of the axis.
+    {"fold", only(type::index),
+     R"(vx_inline $T $self(const $T at, const $T offset, const $T size, const int edge, const int is_far) {
+    const $T moved = at + offset;
+    if (is_far && moved < size) return moved;
+    const int is_before = as_$signed(offset) < 0 && moved > at;
+    if (edge == 0 || edge == 2) return moved < size ? moved : is_before ? 0 : size - 1;
+    if (edge == 1 && is_far) return is_before ? size - 1 - ~moved % size : moved % size;
+    if (edge == 1) return moved < size ? moved : is_before ? moved + size : moved - size;
+    const $T twice = edge == 4 ? 1 : 0, period = 2 * (size - 1 + twice);
+    $T mirrored = is_before ? 0 - moved - twice : moved;
+    if (is_far) mirrored %= period == 0 ? 1 : period;
+    return mirrored < size ? mirrored : period - twice - mirrored;
+})"},
     {"lane_number", untyped, "#define $self(lane) ((vx_index)0x##lane)"},
 
     // Memory interleaves real and imaginary parts; a pack keeps them apart.

@@ -103,7 +103,9 @@ constexpr typed_node type_tree(std::integer_sequence<long, N...> /*operands*/) {
         const std::array<operand_type, sizeof...(N)> operands = {operand_type{
             child_of<Tree, N>::root.value.result, child_of<Tree, N>::root.value.kind == node_kind::host_value,
             child_of<Tree, N>::root.value.is_undecided}...};
-        return meaning<typename Tree::proto_tag>::typed(operands);
+        typed_node typed = meaning<typename Tree::proto_tag>::typed(operands);
+        typed.value.is_shaped |= (child_of<Tree, N>::root.value.is_shaped || ...);
+        return typed;
     } else if constexpr (setting<typename Tree::proto_child0>) {
         return {};
     } else {
@@ -138,7 +140,25 @@ struct type_check {
     using checked = void;
 };
 
+/// A condition of a concept. Compilers quote it when it fails, and so say why.
+template <bool Holds, literal Why>
+inline constexpr bool holds = Holds;
+
+/// The members of a device value that need the runtime. array_view.hpp defines it.
+template <class Value>
+struct members_of;
+
 }  // namespace detail
+
+// What a container on the host allows, and a value on the device cannot.
+#define VEXLITE_DETAIL_REFUSE_HOST_USES                                                           \
+    template <class Index,                                                                        \
+              detail::literal Why =                                                               \
+                  "vexlite: [] cannot reach the device; use at() or to_host(), or () for a view"> \
+    void operator[](const Index&) const = delete;                                                 \
+    template <detail::literal Why =                                                               \
+                  "vexlite: a device value is no condition; use vx::where, vx::any or vx::all">   \
+    explicit operator bool() const = delete;
 
 /// An unevaluated computation on the device. `Tree` is a Boost.Proto expression.
 template <class Tree>
@@ -165,11 +185,27 @@ struct expression {
     template <class Value,
               detail::literal Why = "vexlite: this expression is read-only; assign to a vector or a slice">
     void operator=(const Value&) && = delete;
+
+    /// These check the expression, but do not evaluate it.
+    auto shape() const { return detail::members_of<expression>::shape(*this); }
+    std::size_t rank() const { return shape().size(); }
+    std::size_t size() const { return detail::members_of<expression>::size(*this); }
+    auto context() const { return detail::members_of<expression>::context(*this); }
+
+    /// A view, as of an array.
+    template <class... Indices>
+    auto operator()(const Indices&... indices) const {
+        return detail::members_of<expression>::index(*this, indices...);
+    }
+
+    VEXLITE_DETAIL_REFUSE_HOST_USES
 };
 
-/// A vector, slice, device scalar or expression.
+/// An array, vector, view, slice, device scalar or expression.
 template <class T>
-concept device_value = detail::device_operand<T> || detail::is_expression<std::remove_cvref_t<T>>;
+concept device_value =
+    detail::holds < detail::device_operand<T> || detail::is_expression<std::remove_cvref_t<T>>,
+"vexlite: this takes a value on the device; copy host data into a vx::array or vx::vector" > ;
 
 /// Anything an expression can be made of.
 template <class T>
@@ -182,6 +218,10 @@ concept operands = (device_value<T> || ...) && ((operand<T> || detail::host_cont
 /// The expression that holds `T` as an operand.
 template <class T>
 using expression_of = typename detail::held_operand<std::remove_cvref_t<T>>::type;
+
+/// An array, or a value that is made from one.
+template <class T>
+concept shaped = device_value<T> && expression_of<T>::root.value.is_shaped;
 
 /// The type of the elements of a vector or expression.
 template <operand T>

@@ -96,8 +96,8 @@ struct statement {
 
     static_assert(reductions_feed_scalars(nodes),
                   "vexlite: assign sum_of and its kin to a vx::scalar, and use that in the next statement");
-    static_assert(scalars_get_single_values(nodes),
-                  "vexlite: a vx::scalar takes one value; reduce the vector with sum_of or its kin");
+    static_assert(scalars_get_single_values(nodes), "vexlite: a vx::scalar takes one value; reduce the "
+                                                    "vector with sum_of or its kin, outside any vx::let");
 
     struct functions {
         static constexpr void write(text_writer& out) { emit_functions(out, nodes); }
@@ -131,7 +131,11 @@ struct statement {
                                             static_text<stages>, stage_offsets};
 
     static const statement_code& identified_code() {
-        static const statement_code once = identified(code);
+        static const statement_code once = [] {
+            statement_code made = identified(code);
+            if constexpr (has_maps(nodes)) made.arrays = &steps_for_arrays<std::void_t<statement>>();
+            return made;
+        }();
         return once;
     }
 };

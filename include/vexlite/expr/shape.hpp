@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <functional>
 #include <numeric>
+#include <ostream>
 #include <vector>
 
-#include <vexlite/codegen/layout.hpp>
+#include <vexlite/codegen/index_map.hpp>
 #include <vexlite/codegen/text.hpp>
 #include <vexlite/errors.hpp>
 
@@ -31,20 +32,33 @@ public:
 
     template <std::integral Given>
     integer_list(const std::vector<Given>& values) : std::vector<T>(values.begin(), values.end()) {}
+
+    friend std::ostream& operator<<(std::ostream& out, const integer_list& list) {
+        out << '{';
+        for (const T& value : list) out << (&value == list.data() ? "" : ", ") << value;
+        return out << '}';
+    }
 };
+
+/// The lengths of an array's axes, the outermost first.
+using extents = integer_list<std::size_t>;
 
 /// Some axes of a row-major array.
 struct axis_options {
+    /// For a vector. An array has its own.
     integer_list<std::size_t> shape = {};
     /// Negative ones count from the end, and none means all.
     integer_list<std::ptrdiff_t> axes = {};
+    /// Whether a reduction of an array leaves its axes in the result, with a length of 1.
+    bool keep_dims = false;
 };
 
 namespace detail {
 
-VEXLITE_LAZY std::string describe(const extents& values) {
+template <std::integral T = std::uint64_t>
+std::string describe(const std::vector<T>& values) {
     std::string text = "{";
-    for (const std::uint64_t value : values) text += concat(text.size() > 1 ? ", " : "", value);
+    for (const T value : values) text += concat(text.size() > 1 ? ", " : "", value);
     return concat(text, "}");
 }
 
@@ -63,6 +77,39 @@ VEXLITE_LAZY void check_shape_fits(const extents& shape, std::string_view owner)
         }
         points *= std::max<std::uint64_t>(length, 1);
     }
+}
+
+/// The map of a new array, or of a stage's result.
+VEXLITE_LAZY map_handle checked_map(const extents& shape) {
+    if (shape.size() > max_rank) {
+        throw size_error(concat("vexlite: the shape ", describe(shape), " has ", shape.size(),
+                                " axes; an array has at most ", max_rank));
+    }
+    check_shape_fits(shape, "the array");
+    return dense_map(shape);
+}
+
+/// NumPy's rule.
+VEXLITE_LAZY extents broadcast_shapes(const extents& a, const extents& b) {
+    extents both = a.size() < b.size() ? b : a;
+    for (std::size_t back = 1; back <= std::min(a.size(), b.size()); ++back) {
+        const std::uint64_t left = a.end()[-back], right = b.end()[-back];
+        both.end()[-back] = left == 1 ? right : left;
+        if (left == right || left == 1 || right == 1) continue;
+        throw size_error(concat("vexlite: the shapes ", describe(a), " and ", describe(b),
+                                " do not broadcast; from the last axis back, lengths must be equal or 1"));
+    }
+    check_shape_fits(both, "the broadcast");
+    return both;
+}
+
+/// Whether repeating a value fills `shape`. Its further leading axes must have length 1.
+VEXLITE_LAZY bool stretches_to(const extents& value, const extents& shape) {
+    for (std::size_t back = 1; back <= value.size(); ++back) {
+        const std::uint64_t own = value.end()[-back];
+        if (own != 1 && (back > shape.size() || own != shape.end()[-back])) return false;
+    }
+    return true;
 }
 
 /// The axes counted from the start, in the order given.
@@ -85,6 +132,10 @@ VEXLITE_LAZY std::vector<std::size_t> resolve_axes(const std::vector<std::ptrdif
     return axes;
 }
 
+VEXLITE_LAZY std::size_t resolve_axis(std::ptrdiff_t given, const extents& shape, std::string_view owner) {
+    return resolve_axes({given}, shape, owner)[0];
+}
+
 /// Checked `axis_options`.
 struct chosen_axes {
     VEXLITE_LAZY chosen_axes(const axis_options& options, std::string_view owner)
@@ -93,6 +144,9 @@ struct chosen_axes {
         check_shape_fits(shape, owner);
         axes = resolve_axes(options.axes, shape, owner);
     }
+
+    VEXLITE_LAZY chosen_axes(extents whole, const std::vector<std::ptrdiff_t>& listed, std::string_view owner)
+        : shape(std::move(whole)), axes(resolve_axes(listed, shape, owner)) {}
 
     bool has(std::size_t axis) const { return std::find(axes.begin(), axes.end(), axis) != axes.end(); }
 

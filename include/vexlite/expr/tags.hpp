@@ -37,14 +37,26 @@ struct gather_tag {
     }
 };
 
-/// For a stage whose result and operands have the common type of its operands.
+/// For a stage that only moves the elements of its operands, which have their common type.
+template <const stage_text& Text, cost Effort, bool IsShaped = false>
+struct moving_tag {
+    static constexpr typed_node typed(operand_types operands) {
+        typed_node typed = {{.kind = node_kind::stage,
+                             .result = common_type(operands),
+                             .effort = Effort,
+                             .is_shaped = IsShaped,
+                             .stage = &Text}};
+        typed.operands.fill(typed.value.result);
+        return typed;
+    }
+};
+
+/// For a stage that computes. Its operands and result have the type that `+` would give them.
 template <const stage_text& Text, cost Effort = cost::looping>
 struct stage_tag {
     static constexpr typed_node typed(operand_types operands) {
-        typed_node typed = {
-            {.kind = node_kind::stage, .result = common_type(operands), .effort = Effort, .stage = &Text}};
-        typed.operands.fill(typed.value.result);
-        return typed;
+        const operand_type sum[] = {{promoted(common_type(operands))}};
+        return moving_tag<Text, Effort>::typed(sum);
     }
 };
 

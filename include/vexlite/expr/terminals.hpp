@@ -8,9 +8,9 @@
 
 namespace vexlite::detail {
 
-template <node_kind Kind, type T>
+template <node_kind Kind, type T, bool IsShaped = false>
 struct memory_terminal {
-    static constexpr node leaf = {.kind = Kind, .result = T};
+    static constexpr node leaf = {.kind = Kind, .result = T, .is_shaped = IsShaped};
     handle<storage> memory;
 
     void bind(binding& to) const { to.memory = memory.get(); }
@@ -18,6 +18,10 @@ struct memory_terminal {
 
 template <type T>
 using array_terminal = memory_terminal<node_kind::array, T>;
+
+/// Its memory knows the shape.
+template <type T>
+using shaped_terminal = memory_terminal<node_kind::array, T, true>;
 
 template <type T>
 using scalar_terminal = memory_terminal<node_kind::device_scalar, T>;
@@ -31,6 +35,18 @@ struct slice_terminal {
     void bind(binding& to) const {
         to.memory = memory.get();
         to.elements = elements;
+    }
+};
+
+template <type T>
+struct view_terminal {
+    static constexpr node leaf = {.kind = node_kind::slice, .result = T, .is_shaped = true};
+    handle<storage> memory;
+    map_handle map;
+
+    void bind(binding& to) const {
+        to.memory = memory.get();
+        to.map = map.get();
     }
 };
 
@@ -55,6 +71,13 @@ struct position_terminal {
         to.elements = size;
         to.context = context.get();
     }
+};
+
+struct coordinate_terminal {
+    static constexpr node leaf = {.kind = node_kind::position, .result = type::i64, .is_shaped = true};
+    std::int64_t axis;
+
+    void bind(binding& to) const { to.number = host_number::of(axis); }
 };
 
 /// Stands for a host container in an expression, so that the error can say what to do.
@@ -82,9 +105,8 @@ concept device_operand = requires(const std::remove_cvref_t<T>& operand) {
 };
 
 template <class T>
-concept host_container = std::is_pointer_v<std::decay_t<T>> || requires(const T& container) {
-    container.size();
-};
+concept host_container = std::is_pointer_v<std::decay_t<T>> ||(
+    requires(const T& container) { container.size(); } && !requires { typename T::proto_tag; });
 
 template <class T>
 concept leaf_source = terminal_value<T> || device_operand<T> || host_scalar<T> || host_container<T>;

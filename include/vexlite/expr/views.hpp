@@ -30,6 +30,11 @@ inline index_expression element_index(std::size_t size) {
         detail::position_terminal{detail::checked_count(size, "the size of element_index")});
 }
 
+/// Each element's index along one axis of the statement, as a signed 64-bit integer.
+inline expression_of<detail::coordinate_terminal> coordinate(std::ptrdiff_t axis) {
+    return detail::as_expression(detail::coordinate_terminal{axis});
+}
+
 /// Element i is `e[indices[i]]`. An index out of range gives 0, and an error at the next synchronisation.
 template <device_value E, device_value Indices>
 detail::node_expression<detail::gather_tag, E, Indices> gather(const E& e, const Indices& indices) {

@@ -8,7 +8,8 @@ namespace vexlite {
 enum class fft_norm : std::uint8_t { backward, ortho, forward };
 
 struct fft_options {
-    /// Row-major. For `rfft` and `irfft` it is the real side's. Empty means one axis over the whole vector.
+    /// Row-major. For `rfft` and `irfft` it is the real side's. Empty means an array's own, or one axis over
+    /// a whole vector.
     integer_list<std::size_t> shape = {};
     /// Negative ones count from the end, and none means all. `rfft` halves the last one listed.
     integer_list<std::ptrdiff_t> axes = {};

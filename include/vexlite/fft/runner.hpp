@@ -95,7 +95,7 @@ private:
         const node& target = statement_.nodes[last];
         const storage& memory = *statement_.plans[last].memory;
         works_in_output_ &= target.first == 0 && target.kind == node_kind::array &&
-                            target.result == element_ && memory.is_aligned &&
+                            !statement_.plans[last].map && target.result == element_ && memory.is_aligned &&
                             memory.allows(access::kernel_read);
         const auto is_own = [&](int frame) { return frame == kernels_.k || frame == plan_.first_node; };
         for (int k = 0; k < last; ++k) {

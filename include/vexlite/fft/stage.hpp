@@ -47,7 +47,8 @@ VEXLITE_LAZY transform_plan plan_transform(bound_statement& statement, int k) {
     // Planning takes time and memory that grow with the length, so it waits for this check.
     statement.context.memory.check_fits(geometry.output_size, bytes_of(statement.nodes[k].result));
     const int inner = fusable_stage(statement.nodes, k);
-    if (inner >= 0 && statement.nodes[inner].works_on == element && !is_shared(statement, inner)) {
+    if (inner >= 0 && statement.nodes[inner].works_on == element && !is_shared(statement, inner) &&
+        !statement.plans[inner].map) {
         transform_plan both =
             cached_plan(statement, k, inner, digest(key) << key_of(geometry_of(statement, inner), element));
         statement.plans[inner].is_absorbed = !both.passes.empty();
@@ -70,7 +71,7 @@ struct fft_stage final : stage_with<fft_call> {
     }
 
     void plan(bound_statement& statement, int k) const override {
-        if (!statement.plans[k].is_absorbed && statement.plans[k].size > 0)
+        if (!statement.plans[k].is_absorbed && statement.plans[k].elements.size() > 0)
             statement.plans[k].notes = plan_transform(statement, k);
     }
 

@@ -41,9 +41,10 @@ concept elementwise_node =
     (kind_of<E> == node_kind::operation || kind_of<E> == node_kind::cast || kind_of<E> == node_kind::call);
 
 template <class E>
-concept repeating_node = std::same_as<typename E::proto_tag, repeat_tag>;
+concept repeating_node =
+    std::same_as<typename E::proto_tag, repeat_tag> || std::same_as<typename E::proto_tag, flat_border_tag>;
 
-/// A `tile`, `broadcast` or `gather` of a table that every rank has whole.
+/// A `tile`, `broadcast`, `fftshift` or `gather` of a table that every rank has whole.
 template <class E>
 concept lookup_node = (repeating_node<E> || kind_of<E> == node_kind::gather) &&
                       !holds_distributed<child_of<E, 0>>;
@@ -117,7 +118,8 @@ template <class E>
 constexpr bool check_supported() {
     constexpr bool is_plain_vector = is_terminal<E> && !holds_distributed<E> &&
                                      (kind_of<E> == node_kind::array || kind_of<E> == node_kind::slice);
-    constexpr bool is_known = is_terminal<E> || elementwise_node<E> || lookup_node<E> || collective_node<E> ||
+    constexpr bool is_known = (is_terminal<E> && (is_plain_vector || !E::root.value.is_shaped)) ||
+                              elementwise_node<E> || lookup_node<E> || collective_node<E> ||
                               kind_of<E> == node_kind::reduce;
     static_assert(!is_plain_vector,
                   "vexlite: plain and distributed vectors cannot be mixed; use x.local(), or read "

@@ -132,9 +132,11 @@ private:
         const int axis = is_line ? 1 : 0;
         const auto width = static_cast<std::int64_t>(is_line || size == 0 ? 1 : options.shape[1]);
         const auto before = static_cast<std::int64_t>(options.center[axis]);
-        return {static_cast<std::int64_t>(size) / width, width, before,
-                static_cast<std::int64_t>(options.window[axis]) - 1 - before,
-                options.boundary == boundary::periodic};
+        const auto after = static_cast<std::int64_t>(options.window[axis]) - 1 - before;
+        // What a mirror shows on one side lies on the other.
+        const std::int64_t least = options.boundary >= boundary::reflect ? std::max(before, after) : 0;
+        return {static_cast<std::int64_t>(size) / width, width, std::max(before, least),
+                std::max(after, least), options.boundary == boundary::periodic};
     }
 };
 

@@ -5,8 +5,7 @@
 // An operand that is read only at the position being written is safe as it is. Any other overlap with
 // a target is resolved by reading from a snapshot in scratch.
 
-#include <numeric>
-
+#include <vexlite/codegen/overlap.hpp>
 #include <vexlite/errors.hpp>
 #include <vexlite/runtime/bound_statement.hpp>
 
@@ -17,7 +16,7 @@ inline bool same_array(const storage& a, const storage& b) {
 }
 
 inline bool same_elements(const node_plan& a, const node_plan& b) {
-    return same_array(*a.memory, *b.memory) && a.elements == b.elements;
+    return same_array(*a.memory, *b.memory) && a.elements == b.elements && key_of(a.map) == key_of(b.map);
 }
 
 inline bool overlap(const node_plan& a, const node_plan& b) {
@@ -30,9 +29,12 @@ inline bool overlap(const node_plan& a, const node_plan& b) {
         return begin(x) + x.elements.span() * bytes_of(x.memory->element);
     };
     if (end(a) <= begin(b) || end(b) <= begin(a)) return false;
-    // Interleaved slices, such as the even and the odd elements, never meet.
-    const std::uint64_t period = std::gcd(a.elements.stride(), b.elements.stride());
-    return !same_array(*a.memory, *b.memory) || a.elements.offset % period == b.elements.offset % period;
+    const auto axes = [](const node_plan& x) {
+        return x.map ? std::span<const axis>(x.map->chain.back().axes) : x.elements.axes;
+    };
+    return !same_array(*a.memory, *b.memory) || same_elements(a, b) ||
+           step_sum().add(axes(a)).add(axes(b)).reaches(b.elements.offset + b.elements.span() - 1 -
+                                                        a.elements.offset);
 }
 
 inline void check_targets_apart(const bound_statement& statement) {
@@ -66,17 +68,28 @@ inline bool meets_target(const bound_statement& statement, int k, bool in_step) 
     return false;
 }
 
-/// Points operand `k`, and every operand that names the same elements, at a copy of them.
+/// Points operand `k` at a copy of its elements. One copy serves it and the endangered operands around it.
 inline void snapshot(bound_statement& statement, int k) {
     const node_plan original = statement.plans[k];
-    storage& copy = statement.copy_of(*original.memory, original.elements.offset, original.elements.span());
+    const auto end_of = [](const node_plan& each) { return each.elements.offset + each.elements.span(); };
+    const auto joins = [&](int other) {
+        const node_plan& each = statement.plans[other];
+        return is_vector_operand(statement.nodes[other]) && each.memory != nullptr &&
+               same_array(*each.memory, *original.memory) && each.elements.offset < end_of(original) &&
+               original.elements.offset < end_of(each) &&
+               (same_elements(each, original) || meets_target(statement, other, true));
+    };
+    std::uint64_t first = original.elements.offset, end = end_of(original);
     for (int other = 0; other < statement.length(); ++other) {
-        node_plan& each = statement.plans[other];
-        if (!is_vector_operand(statement.nodes[other]) || each.memory == nullptr ||
-            !same_elements(each, original))
-            continue;
-        each.memory = &copy;
-        each.elements.offset = 0;
+        if (!joins(other)) continue;
+        first = std::min(first, statement.plans[other].elements.offset);
+        end = std::max(end, end_of(statement.plans[other]));
+    }
+    storage& copy = statement.copy_of(*original.memory, first, end - first);
+    for (int other = 0; other < statement.length(); ++other) {
+        if (!joins(other)) continue;
+        statement.plans[other].memory = &copy;
+        statement.plans[other].elements.offset -= first;
     }
 }
 
@@ -92,8 +105,9 @@ inline int stage_around(const bound_statement& statement, int k) {
 /// The input of a stage with kernels of its own is left to the stage, which knows when it reads it.
 inline void protect_operands(bound_statement& statement) {
     for (int k = 0; k < statement.length(); ++k) {
+        const int frame = statement.nodes[k].frame;
         if (!statement.repeats(k) && stage_around(statement, k) < 0 &&
-            meets_target(statement, k, statement.nodes[k].frame < 0))
+            meets_target(statement, k, frame < 0 || statement.plans[frame].reads_in_step))
             snapshot(statement, k);
     }
 }

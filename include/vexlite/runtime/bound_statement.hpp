@@ -21,10 +21,14 @@ struct bound_statement {
     std::vector<node_plan> plans = {};
     /// The number of positions in the main frame.
     std::uint64_t size = 0;
+    /// Their shape, if an array takes part.
+    map_handle shape = {};
     context_lock lock{context};
     /// Views of scratch that stand in for operands.
     std::forward_list<storage> borrowed = {};
     int gather_slot = -1;
+    /// The stage that launches the statement's own kernel, if any.
+    int leader = -1;
     std::uint64_t suspects = 0;
     built_kernel* last_kernel = nullptr;
     std::uint64_t last_groups = 0;
@@ -34,7 +38,9 @@ struct bound_statement {
 
     /// Whether node `k` takes its value from an earlier one of its frame.
     bool repeats(int k) const {
-        return plans[k].same_as >= 0 && nodes[plans[k].same_as].shares_frame(nodes[k]);
+        const int first = plans[k].same_as;
+        return first >= 0 && nodes[first].shares_frame(nodes[k]) &&
+               key_of(plans[first].map) == key_of(plans[k].map);
     }
 
     storage& view(type element, std::uint64_t count, const numbered_buffer& buffer) {

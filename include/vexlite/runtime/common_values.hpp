@@ -32,6 +32,8 @@ inline value_key key_of(const bound_statement& statement, int k, std::span<const
     key.content << (byte(is_name ? node_kind::name : n.kind, 0) | byte(n.result, 1) | byte(n.works_on, 2) |
                     byte(n.folds, 3));
     if (is_name) key.content << statement.bindings[k].token;
+    // One run of a stage serves all its views.
+    if (own.map && n.kind != node_kind::stage) key.content << own.map->key;
     if (n.in_memory())
         key.content << reinterpret_cast<std::uintptr_t>(own.memory) << own.elements.offset
                     << own.elements.stride();
@@ -74,7 +76,7 @@ inline void find_common_values(bound_statement& statement, bool tells_scalars_ap
         if (n.kind == node_kind::stage) {
             key.identity = key.content;
             first = first_equal_stage(statement, k, keys);
-            key.content << first;
+            key.content << first << key_of(statement.plans[k].map);
             key.tokens = 0;
         } else {
             std::size_t at = key.identity.first & (table.size() - 1);
@@ -83,10 +85,12 @@ inline void find_common_values(bound_statement& statement, bool tells_scalars_ap
             first = table[at] < 0 ? table[at] = k : table[at];
         }
         statement.plans[k].same_as = first < k ? first : -1;
+        statement.plans[k].content = key.content;
         if (first == k && n.takes(takes_number)) scalar_bytes += bytes_of(n.result);
         if (first < k || n.kind != node_kind::name) continue;
-        throw argument_error("vexlite: a name from vx::let is used in a view, a stage or another statement; "
-                             "there, use the value itself");
+        throw argument_error(
+            "vexlite: a name from vx::let reaches only element-wise uses, in the first value of its body and "
+            "in later ones for targets of the same kind; elsewhere use the value itself");
     }
     // Rather than be refused for its arguments, a statement passes equal scalars once.
     if (tells_scalars_apart && scalar_bytes > statement.context.device.facts().max_parameter_bytes * 3 / 4)

@@ -18,4 +18,7 @@ std::uint64_t execute_to_host(const statement_code& code, std::span<binding> bin
 /// The size of an expression; `unsized` if it takes its size from the statement.
 std::uint64_t size_of(node_list nodes, std::span<const binding> bindings);
 
+/// Null if no operand has one.
+context_state* find_context(std::span<const binding> bindings);
+
 }  // namespace vexlite::detail

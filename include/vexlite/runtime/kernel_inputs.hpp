@@ -79,6 +79,8 @@ struct program_shape {
     bool streams_results = false, streams_operands = false;
     /// Whether index maps are constants, for a program that is built for each size anyway.
     bool fixes_maps = false;
+    /// For a loop over tiles: the positions from one of their rows to the next.
+    std::uint64_t tile_pitch = 0;
 };
 
 class kernel_inputs {
@@ -97,6 +99,7 @@ public:
         key << shape.width << shape.long_indices;
         lines_.clear();
         parameters_.clear();
+        carried_.clear();
     }
 
     kernel_inputs& write(pattern text, std::int64_t a = 0, std::int64_t b = 0, std::int64_t c = 0) {
@@ -105,6 +108,9 @@ public:
     kernel_inputs& define(pattern name, std::int64_t value) {
         return add(lines_, "#define $name $c\n", name, 0, 0, value);
     }
+
+    /// Adds a variable of the kernel to VX_PARAMETERS. The kernel itself then takes VX_INPUTS.
+    kernel_inputs& carry(pattern type, pattern name) { return add(carried_, type, name, 0, 0, 0); }
 
     /// Adds to VX_PARAMETERS, which all of a statement's kernels and functions take.
     kernel_inputs& pass(pattern type, pattern name, const kernel_value& value, std::int64_t a = 0,
@@ -122,12 +128,12 @@ public:
                         : pass("const vx_index", "factor$k_$a_$b", value, which, r);
         };
         const std::int64_t rank = std::ssize(map.axes), step = map.axes.back().stride;
-        factor(rank, static_cast<std::int64_t>(map.offset), step >= 0 && map.offset == 0);
+        factor(rank, static_cast<std::int64_t>(map.offset), false);
         factor(0, step, step >= -1 && step <= 1);
         std::uint64_t block = 1;
         for (std::int64_t r = 1; r < rank; ++r) {
             const axis& inner = map.axes[rank - r];
-            define_quotient(which, r, block *= std::max<std::uint64_t>(inner.extent, 1));
+            define_quotient(which, r, block *= inner.extent);
             factor(r, map.axes[rank - r - 1].stride - static_cast<std::int64_t>(inner.extent) * inner.stride,
                    false);
         }
@@ -135,6 +141,30 @@ public:
         for (std::int64_t r = 1; r < rank; ++r)
             write(" + VX_QUOTIENT_$k_$a_$b(i) * factor$k_$a_$b", which, r);
         write(")\n");
+    }
+
+    /// Defines VX_QUOTIENT_k_`which`_r(i). Dividing by a variable costs more than a load, so indices below
+    /// 2^31 are multiplied by a reciprocal (Granlund and Montgomery, 1994). Equal divisors are one parameter,
+    /// so that the compiler divides once.
+    VEXLITE_LAZY void define_quotient(int which, std::int64_t r, std::uint64_t divisor,
+                                      bool may_share = true) {
+        divisor = std::max<std::uint64_t>(divisor, 1);
+        write("#define VX_QUOTIENT_$k_$a_$b(i) ", which, r);
+        if (shape.fixes_maps) return void(write("((i) / (vx_index)$a)\n", divisor));
+        const int shift = std::min(31 + static_cast<int>(std::bit_width(divisor - 1)), 62);
+        const std::uint64_t factor =
+            shape.long_indices ? divisor : divide_up(std::uint64_t{1} << shift, divisor);
+        std::size_t at = may_share ? 0 : parameters_.size();
+        // Two spellings of one name, of which the search finds only the first.
+        const pattern name = may_share ? pattern("divisor$a") : pattern("divisor${a}");
+        while (at < parameters_.size() &&
+               (parameters_[at].name != "divisor$a" || parameters_[at].value.bits[0] != factor ||
+                parameters_[at + 1].value.bits[0] != static_cast<std::uint64_t>(shift)))
+            ++at;
+        if (at == parameters_.size())
+            pass("const vx_index", name, factor, at).pass("const vx_index", "shift$a", shift, at);
+        shape.long_indices ? write("((i) / divisor$a)\n", at)
+                           : write("((vx_index)((ulong)(i) * divisor$a >> shift$a))\n", at);
     }
 
     std::span<const entry> parameters() const { return parameters_; }
@@ -150,15 +180,18 @@ public:
         for (const entry& each : lines_) fill(each, "$form");
         for (const entry& each : parameters_)
             fill(each,
-                 &each == parameters_.data() ? "#define VX_PARAMETERS $form $name" : ", \\\n    $form $name");
+                 &each == parameters_.data() ? "#define VX_INPUTS $form $name" : ", \\\n    $form $name");
+        out << "\n#define VX_PARAMETERS VX_INPUTS";
+        for (const entry& each : carried_) fill(each, ", $form $name");
         for (const entry& each : parameters_)
             fill(each, &each == parameters_.data() ? "\n#define VX_ARGUMENTS $name" : ", $name");
+        for (const entry& each : carried_) fill(each, ", $name");
         return text + "\n\n";
     }
 
     program_shape shape;
-    /// The node that patterns are filled for.
-    int k = 0;
+    /// The node whose kernels these are, and the one that patterns are filled for.
+    int owner = 0, k = 0;
     /// Of all that the program's text depends on.
     digest key;
 
@@ -172,9 +205,9 @@ private:
     }
 
     /// As digits, which a compiler can cancel against the way that `i` was put together.
-    void define_fixed_map(int which, const layout& map) {
-        write("#define VX_QUOTIENT_$k_$a_1(i) ((i) / (vx_index)$c)\n", which, 0,
-              std::max<std::int64_t>(map.axes.back().extent, 1));
+    VEXLITE_LAZY void define_fixed_map(int which, const layout& map) {
+        define_quotient(which, 1, map.axes.back().extent);
+        write("#define factor$k_$a_0 ((vx_index)$b)\n", which, map.axes.back().stride);
         write("#define VX_MAP_$k_$a(i) ((vx_index)$c", which, 0, map.offset);
         std::uint64_t block = 1;
         for (auto each = map.axes.rbegin(); each != map.axes.rend() && each->extent > 0;
@@ -186,23 +219,7 @@ private:
         write(")\n");
     }
 
-    /// Dividing by a variable costs more than a load, so indices below 2^31 are multiplied by a reciprocal
-    /// (Granlund and Montgomery, 1994).
-    void define_quotient(int which, std::int64_t r, std::uint64_t divisor) {
-        write("#define VX_QUOTIENT_$k_$a_$b(i) ", which, r);
-        if (shape.long_indices) {
-            write("((i) / divisor$k_$a_$b)\n", which, r)
-                .pass("const vx_index", "divisor$k_$a_$b", divisor, which, r);
-        } else {
-            const int shift = std::min(31 + static_cast<int>(std::bit_width(divisor - 1)), 62);
-            write("((vx_index)((ulong)(i) * reciprocal$k_$a_$b >> shift$k_$a_$b))\n", which, r);
-            pass("const vx_index", "reciprocal$k_$a_$b", divide_up(std::uint64_t{1} << shift, divisor), which,
-                 r);
-            pass("const vx_index", "shift$k_$a_$b", shift, which, r);
-        }
-    }
-
-    std::vector<entry> lines_, parameters_;
+    std::vector<entry> lines_, parameters_, carried_;
 };
 
 }  // namespace vexlite::detail

@@ -14,6 +14,10 @@
 
 namespace vexlite::detail {
 
+inline std::uint64_t TUNE(const char* name, std::uint64_t usual) {
+    const char* v = std::getenv(name);
+    return v ? std::atoi(v) : usual;
+}
 class launcher {
 public:
     /// For stage `owner`, or with the last target for the statement's own kernels.
@@ -31,7 +35,7 @@ public:
 
     const node& own() const { return statement.nodes[k]; }
     /// Of the stage's result.
-    std::uint64_t size() const { return statement.plans[k].size; }
+    std::uint64_t size() const { return statement.plans[k].elements.size(); }
     bool is_gpu() const { return context.tuned.is_gpu_shaped; }
 
     void store_in_scratch() {
@@ -136,7 +140,10 @@ private:
         }
         // The kernels' own parameters take at most this.
         std::size_t bytes = 64;
-        for (const kernel_inputs::entry& each : inputs.parameters()) bytes += each.value.bytes;
+        for (const kernel_inputs::entry& each : inputs.parameters())
+            bytes += each.value.holds == kernel_value::held::index && !inputs.shape.long_indices
+                         ? 4
+                         : each.value.bytes;
         const device_facts& device = context.device.facts();
         if (bytes > device.max_parameter_bytes) {
             throw size_error(concat("vexlite: the statement's operands need ", bytes,
@@ -144,10 +151,9 @@ private:
                                     device.max_parameter_bytes, "; split the statement"));
         }
         const statement_code& code = statement.code;
-        const std::string_view kernels = code.stage_kernels.substr(
-            code.stage_offsets[k], code.stage_offsets[k + 1] - code.stage_offsets[k]);
-        const std::string text = concat(inputs.prelude(statement.nodes), value_macros(statement),
-                                        own().is_target() ? code.source : code.functions, kernels, more);
+        const std::string text = concat(value_macros(statement), inputs.prelude(statement.nodes),
+                                        code.functions, code.kernels_of(k), more,
+                                        own().is_target() ? code.source.substr(code.functions.size()) : "");
         return context.compiler.build({text,
                                        {inputs.shape.width, inputs.shape.long_indices},
                                        concat("#define VX_GROUP_SIZE ", inputs.shape.group_size, "\n")});

@@ -3,6 +3,7 @@
 // How a statement's nodes reach its kernels, by the inputs that their kinds take.
 
 #include <vexlite/runtime/aliasing.hpp>
+#include <vexlite/runtime/array_steps.hpp>
 #include <vexlite/runtime/bound_statement.hpp>
 #include <vexlite/runtime/kernel_inputs.hpp>
 
@@ -13,7 +14,7 @@ inline void write_fetches(kernel_inputs& inputs, const bound_statement& statemen
     for (int k = 0; k < statement.length(); ++k) {
         const node& n = statement.nodes[k];
         if (n.frame != frame || !n.description().varies || statement.plans[k].memory == nullptr ||
-            statement.repeats(k))
+            statement.plans[k].map || statement.repeats(k))
             continue;
         is_ahead ? inputs.write(" vx_read_ahead") : inputs.write(" vx_fetch_early");
         n.takes(takes_stride) ? inputs.write("(VX_BUFFER_$a + VX_START_$a + VX_STEP_$a * (i));", k)
@@ -22,12 +23,21 @@ inline void write_fetches(kernel_inputs& inputs, const bound_statement& statemen
     inputs.write("\n");
 }
 
+/// Defines VX_EDGE_k_`axis` for vx_fold_index, and VX_BORDER_k_`axis` as the value of a constant border.
+VEXLITE_LAZY void describe_edge(kernel_inputs& inputs, int axis, int edge, const kernel_value& constant) {
+    inputs.write("#define VX_EDGE_$k_$a $b\n", axis, edge);
+    if (edge != 2) return void(inputs.write("#define VX_BORDER_$k_$a vx_zero_$scalar\n", axis));
+    inputs.write("#define VX_BORDER_$k_$a vx_decode_$scalar(border$k_$a)\n", axis);
+    inputs.pass("const vx_stored_$scalar", "border$k_$a", constant, axis);
+}
+
 /// They are too many to describe at each launch, so the key takes only those that repeat.
 inline std::string value_macros(const bound_statement& statement) {
     std::string text;
     for (int k = 0; k < statement.length(); ++k)
         text += concat("#define VX_VALUE_", k, "(x) ",
-                       statement.repeats(k) ? concat("t", statement.plans[k].same_as) : "x", "\n");
+                       statement.repeats(k) ? concat("t", statement.plans[k].same_as) : "x",
+                       "\n#define VX_VALUE_", k, "n VX_VALUE_", k, "\n");
     return text;
 }
 
@@ -38,10 +48,14 @@ public:
         : inputs_(inputs), statement_(statement), owner_(owner) {}
 
     void describe() {
+        inputs_.owner = owner_;
         // Written ones first, so that the pointer which others share can write.
         for (const bool is_written : {true, false}) {
             for (int k = 0; k < statement_.length(); ++k) {
-                if ((statement_.nodes[k].is_target() || k == owner_) == is_written) describe(k, is_written);
+                const node_plan& own = statement_.plans[k];
+                if ((statement_.nodes[k].is_target() || k == owner_ || (own.is_absorbed && own.memory)) ==
+                    is_written)
+                    describe(k, is_written);
             }
         }
         inputs_.k = owner_;
@@ -67,9 +81,10 @@ private:
             inputs_.write("#define VX_NUMBER_$k a$a\n", own.same_as < 0 ? k : own.same_as);
             if (own.same_as < 0) inputs_.pass("const vx_stored_$scalar", "a$k", {own.number, n.result});
         }
-        if (n.takes(takes_stride)) describe_stride(own, own.same_as < 0 ? k : own.same_as);
+        if (n.takes(takes_stride) && !own.map) describe_stride(own, own.same_as < 0 ? k : own.same_as);
         if (n.takes(takes_buffer)) inputs_.define("VX_ALIGNED_$k", !own.aligned ? 0 : streams(k) ? 2 : 1);
         if (n.takes(takes_buffer) && !own.is_inline) describe_buffer(k, is_written);
+        if (own.map) statement_.code.arrays->describe_map(inputs_, statement_, k);
         if (n.kind != node_kind::stage) return;
         own.is_inline ? inputs_.write("#define VX_STAGE_$k(computed, loaded) computed\n")
                       : inputs_.write("#define VX_STAGE_$k(computed, loaded) loaded\n");

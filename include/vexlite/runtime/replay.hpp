@@ -20,6 +20,9 @@ inline std::optional<digest> replay_key(const bound_statement& statement) {
             return std::nullopt;
         if (n.in_memory() && (bound.memory == nullptr || bound.memory->size == 0)) return std::nullopt;
         if (n.in_memory()) key << bound.memory->buffer.number << bound.memory->size;
+        if (n.is_shaped && n.kind == node_kind::array) key << key_of(bound.memory->shape);
+        if (n.is_shaped && n.kind == node_kind::position) key << bound.number.integer;
+        if (bound.map != nullptr) key << bound.map->key;
         if (n.takes(takes_stride)) key << bound.elements.offset << bound.elements.stride();
         if (n.takes(takes_stride) || n.kind == node_kind::position) key << bound.elements.size();
         if (n.takes(takes_number) && statement.code.weighs_integers)

@@ -47,7 +47,7 @@ private:
         // Packs that are put together from single elements would not coalesce on a GPU.
         if (kernels_.is_gpu() && !trace_alignment(statement_, shape_)) {
             shape_.width = 1;
-            shape_.unroll = std::max(shape_.unroll, 4);
+            shape_.unroll = single_unroll(statement_);
         }
         shape_.unroll = std::min(shape_.unroll, max_unroll(statement_));
         max_iterations_ = std::min(loop_.max_iterations, context_.limits().max_iterations);

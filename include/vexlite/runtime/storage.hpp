@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include <vexlite/codegen/handle.hpp>
+#include <vexlite/codegen/index_map.hpp>
 #include <vexlite/codegen/types.hpp>
 #include <vexlite/runtime/opencl.hpp>
 
@@ -34,6 +34,8 @@ struct storage : counted {
     cl_mem_flags flags = 0;
     /// Whose buffer it borrows, if it is a pool's.
     detail::handle<storage> lender = {};
+    /// An array's.
+    map_handle shape = {};
 
     // Guarded by the context's mutex.
     std::uint64_t last_write = 0;

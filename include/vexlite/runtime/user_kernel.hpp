@@ -75,10 +75,15 @@ public:
 
     void launch(const launch_size& size, std::span<const kernel_argument> arguments) {
         const context_lock lock(*context_);
+        const struct lender {
+            context_state& context;
+            ~lender() { context.memory.return_scratch(); }
+        } until_launched{*context_};
         if (const std::string why = objection_to(size, context_->device.facts()); !why.empty())
             throw size_error(concat("vexlite: ", why));
         const std::uint64_t suspects = check_arguments(arguments);
         if (std::find(size.global.begin(), size.global.end(), 0) != size.global.end()) return;
+        lend_views(arguments);
         std::span<const std::size_t> local = size.local;
         if (local.empty() && required_group_[0] > 0) local = {required_group_.data(), size.global.size()};
         if (local.empty()) {
@@ -89,7 +94,9 @@ public:
                                     "; use smaller groups, or leave .local out"));
         }
         for (const kernel_argument& each : arguments) {
-            if (each.memory != nullptr && each.is_written) each.memory->mark_written(suspects);
+            if (each.memory == nullptr || !each.is_written) continue;
+            if (each.first > 0) copy_view(each, *lent_[&each - arguments.data()], false);
+            each.memory->mark_written(suspects);
         }
     }
 
@@ -103,6 +110,34 @@ private:
     };
 
     static constexpr std::size_t max_variants = 32;
+
+    void copy_view(const kernel_argument& view, const numbered_buffer& copy, bool is_lent) {
+        const std::size_t bytes = bytes_of(view.memory->element);
+        is_lent ? context_->commands.copy(view.memory->handle(), view.first * bytes, copy.handle.get(), 0,
+                                          view.count * bytes)
+                : context_->commands.copy(copy.handle.get(), 0, view.memory->handle(), view.first * bytes,
+                                          view.count * bytes);
+    }
+
+    /// OpenCL has no pointer into a buffer, so a view that starts within one goes through scratch.
+    void lend_views(std::span<const kernel_argument> arguments) {
+        lent_.assign(arguments.size(), nullptr);
+        for (const kernel_argument& each : arguments) {
+            if (each.first == 0) continue;
+            for (const kernel_argument& other : arguments) {
+                if (&other != &each && other.memory == each.memory && (each.is_written || other.is_written) &&
+                    other.first < each.first + each.count &&
+                    (other.count == 0 || each.first < other.first + other.count))
+                    throw argument_error(concat(
+                        "vexlite: kernel ", name_,
+                        " is given a view that overlaps another argument, and one of them is not const"));
+            }
+            copy_view(each,
+                      *(lent_[&each - arguments.data()] =
+                            &context_->memory.borrow(each.count, bytes_of(each.memory->element))),
+                      true);
+        }
+    }
 
     variant& build(const launch_shape& shape) {
         for (variant& each : variants_) {
@@ -127,7 +162,8 @@ private:
         built_kernel& built = build(shape).kernel;
         if (items_in(local) > built.safe_group_size()) return false;
         built.rewind();
-        for (const kernel_argument& each : arguments) add(built, each);
+        for (const kernel_argument& each : arguments)
+            each.first > 0 ? built.add(*lent_[&each - arguments.data()]) : add(built, each);
         return context_->commands.try_launch(built, global, local);
     }
 
@@ -190,6 +226,7 @@ private:
     std::string name_;
     bool is_throwaway_;
     std::list<variant> variants_;
+    std::vector<const numbered_buffer*> lent_;
     std::size_t arity_ = 0;
     std::size_t group_limit_ = 1;
     /// From `reqd_work_group_size`, else zeros.

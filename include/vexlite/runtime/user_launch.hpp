@@ -27,6 +27,8 @@ struct kernel_argument {
     bool is_buffer = false;
     bool is_local = false;
     bool is_written = false;
+    /// For a view: its elements, which follow each other. A count of 0 means all.
+    std::uint64_t first = 0, count = 0;
 };
 
 class user_kernel;

@@ -3,6 +3,7 @@
 #include <complex>
 
 #include <vexlite/codegen/stage.hpp>
+#include <vexlite/expr/shape.hpp>
 
 namespace vexlite::detail {
 
@@ -17,5 +18,6 @@ struct scan_options {
 };
 
 VEXLITE_LAZY stage_setting make_stage(const scan_options& options);
+VEXLITE_LAZY stage_setting line_scan_stage(const chosen_axes& along);
 
 }  // namespace vexlite::detail

@@ -44,13 +44,7 @@ inline constexpr std::string_view rounded_advance_pattern =
 }
 )";
 
-inline constexpr std::string_view scan_kernel_text = R"(
-#define TILE (VX_GROUP_SIZE * VX_UNROLL)
-#define EACH(u) vx_unroll for (uint u = 0; u < VX_UNROLL; ++u)
-#define EACH_TILE \
-    vx_index first = group * iterations * TILE; \
-    for (vx_index iteration = 0; iteration < iterations && first < packs; ++iteration, first += TILE)
-
+inline constexpr std::string_view scan_pack_text = R"(
 // The array is only a way to name lanes by number; compilers make shuffles of it.
 #define SPILL(lane) lanes[0x##lane] = LANE_OF(x, lane);
 #define EARLIER(lane) (0x##lane >= distance ? lanes[(0x##lane - distance) % VX_WIDTH] : ZERO)
@@ -73,6 +67,14 @@ vx_inline PACK scan_pack(PACK x) {
     if (VX_WIDTH > 8) x = ADD_PACKS(shifted(x, 8), x);
     return x;
 }
+)";
+
+inline constexpr std::string_view scan_kernel_text = R"(
+#define TILE (VX_GROUP_SIZE * VX_UNROLL)
+#define EACH(u) vx_unroll for (uint u = 0; u < VX_UNROLL; ++u)
+#define EACH_TILE \
+    vx_index first = group * iterations * TILE; \
+    for (vx_index iteration = 0; iteration < iterations && first < packs; ++iteration, first += TILE)
 
 // Past the end an item reads the tile's first pack, so that no branch parts the loads.
 #define LOAD_TILE(held, place) \
@@ -217,15 +219,23 @@ kernel void vx_fixed_group scan(const vx_index n, const vx_index iterations, con
 }
 )";
 
-constexpr void write_scan_kernels(text_writer& out, node_list nodes, int k) {
+constexpr void write_scan_basics(text_writer& out, node_list nodes, int k) {
     fill_node(out, scan_binding_pattern, nodes, k);
     const type sum = nodes[k].result;
     for (const lanes width : {lanes::one, lanes::pack}) {
         fill_node(out, is_integer(sum) ? exact_advance_pattern : rounded_advance_pattern, nodes, k, width);
     }
+    out << scan_pack_text;
+}
+
+constexpr void write_scan_kernels(text_writer& out, node_list nodes, int k) {
+    write_scan_basics(out, nodes, k);
     out << scan_team_text << scan_kernel_text;
 }
 
 inline constexpr stage_text scan_text = {.write_kernels = write_scan_kernels, .fuses = fusion::in_step};
+
+/// For a scan along an axis, whose kernel is in line_text.hpp.
+inline constexpr stage_text line_scan_text = {.write_kernels = write_scan_basics, .fuses = fusion::in_step};
 
 }  // namespace vexlite::detail

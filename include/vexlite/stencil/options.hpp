@@ -7,11 +7,10 @@
 #include <vexlite/codegen/stage.hpp>
 #include <vexlite/codegen/text.hpp>
 #include <vexlite/errors.hpp>
+#include <vexlite/expr/boundary.hpp>
+#include <vexlite/expr/shape.hpp>
 
 namespace vexlite {
-
-/// What a stencil reads beyond an edge: the element at that edge, those at the other edge, or 0.
-enum class boundary { clamp, periodic, zero };
 
 /// Rows, then columns. Its braces take integers of any type.
 struct grid_pair {
@@ -27,7 +26,7 @@ struct grid_pair {
     std::size_t cols = 0;
 };
 
-/// The grid and the weights are row-major.
+/// For a vector that holds a grid. That and the weights are row-major.
 struct stencil_options {
     /// As a center: half the window's length, rounded down.
     static constexpr std::size_t middle = std::size_t{1} << 31;
@@ -39,6 +38,16 @@ struct stencil_options {
     vexlite::boundary boundary = vexlite::boundary::clamp;
 
     bool operator==(const stencil_options&) const = default;
+};
+
+/// For an array. The window lies on its last one to three axes.
+struct window_options {
+    /// The shape of weights on the host. Without it they lie along the last axis.
+    extents window = {};
+    /// The weight that falls on the element itself: by default half the window's lengths, rounded down.
+    integer_list<std::size_t> center = {};
+    /// One for all the window's axes, or one for each.
+    borders boundary = {};
 };
 
 namespace detail {
@@ -75,15 +84,25 @@ VEXLITE_LAZY stencil_options checked_options(stencil_options options, std::size_
         throw size_error(concat("vexlite: a stencil's shape of ", rows, " by ", cols,
                                 " exceeds the limit of ", max_elements, " elements"));
     }
-    if (options.boundary < boundary::clamp || options.boundary > boundary::zero)
-        throw argument_error("vexlite: a stencil's boundary must be clamp, periodic or zero");
     return options;
 }
 
+/// The third axis of a window, or the grids of a batch.
+struct stencil_planes {
+    std::uint64_t count = 1, window = 1, center = 0;
+
+    bool operator==(const stencil_planes&) const = default;
+};
+
 /// A checked stencil with its weights.
 struct stencil_taps {
-    stencil_options grid;
-    bool is_line;
+    stencil_options grid = {};
+    bool is_line = false;
+    /// Across planes, rows and columns.
+    std::array<border, 3> edges = {};
+    stencil_planes planes = {};
+    /// The grids in the operand: its planes, in every batch.
+    std::uint64_t grids = 1;
     /// Weights on the device, or else the bytes of those other than 0 with their places in the window.
     handle<storage> table = {};
     std::vector<std::byte> weights = {};
@@ -91,6 +110,44 @@ struct stencil_taps {
 
     bool operator==(const stencil_taps&) const = default;
 };
+
+/// The geometry of a window of `weights` weights on an array of this shape and type.
+VEXLITE_LAZY stencil_taps window_on(extents shape, const window_options& options, std::size_t weights,
+                                    type element) {
+    extents window(options.window.begin(), options.window.end()),
+        center(options.center.begin(), options.center.end());
+    if (window.empty()) window = {weights};
+    const std::size_t rank = window.size();
+    check_shape_fits(window, "the window");
+    if (rank > 3 || rank > shape.size() || product_of(window) != weights) {
+        throw size_error(
+            concat("vexlite: a stencil has ", weights, " weights and the window ", describe(window),
+                   " for the shape ", describe(shape),
+                   "; the window needs one weight for each place, and 1 to 3 of the array's axes"));
+    }
+    for (std::size_t a = 0; options.center.empty() && a < rank; ++a) center.push_back(window[a] / 2);
+    if (center.size() != rank ||
+        (weights > 0 && !std::equal(center.begin(), center.end(), window.begin(), std::less<>())))
+        throw argument_error(concat("vexlite: a stencil's center ", describe(center),
+                                    " is no place in its window ", describe(window)));
+    stencil_taps taps = {.is_line = shape.size() == 1};
+    for (std::size_t a = 0; a < rank; ++a)
+        taps.edges[3 - rank + a] = checked_border(options.boundary, a, rank, element);
+    window.insert(window.begin(), 3 - rank, 1);
+    center.insert(center.begin(), 3 - rank, 0);
+    shape.insert(shape.begin(), 2, 1);
+    const std::uint64_t cols = shape.back();
+    shape.pop_back();
+    // The rows of a window of one row may run through all the grids.
+    const std::uint64_t rows = rank == 1 ? product_of(shape) : shape.back();
+    shape.pop_back();
+    taps.grids = rank == 1 ? 1 : product_of(shape);
+    taps.planes = {shape.back(), window[0], center[0]};
+    // The limit is on all the weights.
+    checked_options({.window = {1, weights}}, weights);
+    taps.grid = {{rows, cols}, {window[1], window[2]}, {center[1], center[2]}};
+    return taps;
+}
 
 VEXLITE_LAZY stage_setting make_stage(stencil_taps taps);
 

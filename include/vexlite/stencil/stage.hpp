@@ -20,15 +20,18 @@ public:
     using stage_with::stage_with;
 
     std::uint64_t size(std::span<std::uint64_t> operands) const override {
-        const std::uint64_t needed = options.is_line ? operands[0] : grid_.shape.rows * grid_.shape.cols;
+        const std::uint64_t needed =
+            options.is_line ? operands[0] : options.grids * grid_.shape.rows * grid_.shape.cols;
         if (operands[0] == needed || operands[0] == unsized) return operands[0] = needed;
         throw size_error(concat("vexlite: a stencil's shape of ", grid_.shape.rows, " by ", grid_.shape.cols,
                                 " has ", needed, " elements, and its operand has ", operands[0]));
     }
 
     bool is_inline() const override { return true; }
-    pack_reading reads_packs(const node_plan& /*plan*/, int /*width*/) const override {
-        return pack_reading::aligned;
+    bool reads_nearby_rows() const override { return has_planes(); }
+
+    pack_reading reads_packs(const node_plan& /*plan*/, int width) const override {
+        return !has_planes() || grid_.shape.cols % width == 0 ? pack_reading::aligned : pack_reading::singly;
     }
 
     /// Notes the table of weights, unless they are unrolled.
@@ -40,14 +43,17 @@ public:
 
     void describe(kernel_inputs& inputs, const bound_statement& statement, int k) const override {
         const node_plan& own = statement.plans[k];
-        inputs.define("VX_WRAPS_$k", grid_.boundary == boundary::periodic)
-            .define("VX_CLAMPS_$k", grid_.boundary == boundary::clamp);
+        for (int axis = 0; axis < 3; ++axis) {
+            const border edge = axis == 0 && !has_planes() ? border() : options.edges[axis];
+            describe_edge(inputs, axis, static_cast<int>(edge.kind), {edge.value, statement.nodes[k].result});
+        }
         inputs.define("VX_HAS_ROWS_$k", !options.is_line).define("VX_ROW_SKEW_$k", row_skew());
         inputs.define("VX_UP_$k", before(0))
             .define("VX_DOWN_$k", after(0))
             .define("VX_LEFT_$k", before(1))
             .define("VX_RIGHT_$k", after(1));
-        const auto [cols, first, last] = interior_of(own.size);
+        const auto [cols, first, last] = interior_of(own.elements.size());
+        describe_planes(inputs, own, cols);
         inputs.pass("const vx_index", "rows$k", grid_.shape.rows).pass("const vx_index", "cols$k", cols);
         inputs.pass("const vx_index", "first$k", first).pass("const vx_index", "last$k", last);
         if (own.notes.has_value())
@@ -70,7 +76,7 @@ public:
             inputs.define("VX_LISTED_$k", options.places.size());
         // Once for each cache line: the loads' own read-ahead would repeat for every row of the window.
         inputs.write("#define VX_READ_AHEAD_$k(i)");
-        own.size* bytes_of(statement.nodes[k].result) >= statement.context.tuned.streaming_bytes
+        own.elements.size() * bytes_of(statement.nodes[k].result) >= statement.context.tuned.streaming_bytes
             ? write_fetches(inputs, statement, k, true)
             : void(inputs.write("\n"));
     }
@@ -80,7 +86,7 @@ public:
         bound_statement& statement = kernels.statement;
         const bool is_gpu = kernels.is_gpu();
         // A GPU gains only from rows that share their loads.
-        if (!suits_blocks(statement, kernels.k) || (is_gpu && grid_.window.rows == 1)) return;
+        if (has_planes() || !suits_blocks(statement, kernels.k) || (is_gpu && grid_.window.rows == 1)) return;
         // With 64 bits, a CPU's compiler folds each term's offset into its load.
         const program_shape shape = {.width = pack_width(kernels.context, statement.nodes),
                                      .long_indices = !is_gpu,
@@ -112,6 +118,26 @@ public:
     }
 
 private:
+    bool has_planes() const { return options.grids != 1 || options.planes.window > 1; }
+
+    void describe_planes(kernel_inputs& inputs, const node_plan& own, std::uint64_t cols) const {
+        const auto [planes, window, center] = options.planes;
+        inputs.define("VX_HAS_PLANES_$k", has_planes())
+            .define("VX_FRONT_$k", center)
+            .define("VX_BACK_$k", window - 1 - center);
+        inputs.define("VX_IS_FAR_$k", !has_planes() || window > planes ||
+                                          grid_.window.rows > grid_.shape.rows || grid_.window.cols > cols);
+        options.is_line ? void(inputs.write("#define VX_QUOTIENT_$k_0_1(i) 0\n"))
+                        : inputs.define_quotient(0, 1, cols);
+        if (!has_planes())
+            return void(inputs.write(
+                "#define VX_QUOTIENT_$k_0_2(i) 0\n#define VX_QUOTIENT_$k_0_3(i) 0\n#define planes$k 1\n"));
+        inputs.define_quotient(0, 2, grid_.shape.rows * cols);
+        inputs.define_quotient(0, 3, planes * grid_.shape.rows * cols);
+        inputs.pass("const vx_index", "planes$k", planes)
+            .define("VX_PACKS_FIT_$k", own.aligned && cols % inputs.shape.width == 0);
+    }
+
     /// How far the window reaches along an axis.
     std::size_t before(int axis) const { return grid_.center[axis]; }
     std::size_t after(int axis) const { return grid_.window[axis] - 1 - grid_.center[axis]; }
@@ -128,7 +154,9 @@ private:
     }
 
     /// The length of a row modulo that of the widest pack: all that the text needs to know of the shape.
-    std::size_t row_skew() const { return grid_.window.rows > 1 ? grid_.shape.cols % 16 : 0; }
+    std::size_t row_skew() const {
+        return grid_.window.rows > 1 && !has_planes() ? grid_.shape.cols % 16 : 0;
+    }
 
     /// A block would repeat the text of other inline stages.
     static bool suits_blocks(const bound_statement& statement, int k) {
@@ -153,7 +181,8 @@ private:
     /// A new buffer, because a write to scratch would wait for the device.
     storage& uploaded_table(bound_statement& statement, int k) const {
         const type weight = statement.nodes[k].works_on;
-        const std::size_t count = grid_.window.rows * grid_.window.cols, bytes = bytes_of(weight);
+        const std::size_t count = options.planes.window * grid_.window.rows * grid_.window.cols,
+                          bytes = bytes_of(weight);
         std::vector<std::byte> table(count * bytes);
         for (std::size_t tap = 0; tap < options.places.size(); ++tap)
             std::memcpy(&table[options.places[tap] * bytes], &options.weights[tap * bytes], bytes);
@@ -186,8 +215,10 @@ private:
                 ++last;
             const std::uint32_t length = places[last] - places[first] + 1;
             longest = std::max(longest, length);
-            inputs.write(" \\\n    RUN($a, $b, $c)", std::uint64_t{places[first] / width} - before(0),
-                         std::uint64_t{places[first] % width} - before(1), length);
+            const std::uint64_t line = places[first] / width;
+            inputs.write(" \\\n    RUN($a, $b,", line / grid_.window.rows - options.planes.center,
+                         line % grid_.window.rows - before(0));
+            inputs.write(" $a, $b)", std::uint64_t{places[first] % width} - before(1), length);
             for (std::size_t tap = first; tap <= last; ++tap)
                 inputs.write(" TAP($a, $b)", tap, places[tap] - places[first]);
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The text of a stencil. A 1-D one is a grid of one row.
+// The text of a stencil. A 1-D one is a grid of one row; a 3-D one, or one on a batch of grids, has planes.
 //
 // A small window is unrolled: VX_TAPS_k lists its weights other than 0, in runs along its rows, and they are
 // a kernel argument. Any other is a table in memory. Away from the edges a pack reads only aligned packs, and
@@ -12,69 +12,74 @@ namespace vexlite::detail {
 
 /// From `firstK` up to `lastK` the window lies within the operand, though it may cross the end of a row.
 inline constexpr std::string_view stencil_element_pattern = R"(
-// Where `at + offset` lies on an axis; at `size` if its element is 0.
-vx_inline vx_index fold$k(const vx_index at, const int offset, const vx_index size) {
-    const vx_index moved = at + (vx_index)offset;
-    if (moved < size) return moved;
-    if (VX_WRAPS_$k) return offset < 0 ? size - 1 - ~moved % size : moved % size;
-    return VX_CLAMPS_$k ? (offset < 0 ? 0 : size - 1) : size;
+#define FOLD_$k(axis, at, offset, size) vx_fold_index(at, (vx_index)(offset), size, VX_EDGE_$k_##axis, VX_IS_FAR_$k)
+#define BEYOND_$k(axis, at, offset, size) (VX_EDGE_$k_##axis == 2 && (at) + (vx_index)(offset) >= size)
+#define LOCATE_$k \
+    const vx_index line = VX_QUOTIENT_$k_0_1(i), grid = VX_QUOTIENT_$k_0_2(i); \
+    const vx_index column = i - line * cols$k, row = line - grid * rows$k, plane = grid - VX_QUOTIENT_$k_0_3(i) * planes$k; \
+    vx_index start; \
+    int is_beyond; \
+    $T outside;
+// Sets where a row of the window starts, and whether it is a constant border.
+#define FIND_ROW_$k(deep, down) \
+    start = (((deep) == 0 ? grid : grid - plane + FOLD_$k(0, plane, deep, planes$k)) * rows$k + \
+             ((down) == 0 ? row : FOLD_$k(1, row, down, rows$k))) * cols$k; \
+    is_beyond = BEYOND_$k(0, plane, deep, planes$k) || BEYOND_$k(1, row, down, rows$k); \
+    outside = BEYOND_$k(1, row, down, rows$k) ? VX_BORDER_$k_1 : VX_BORDER_$k_0;
+// It has no branch, so that the loads of a window overlap.
+vx_inline $T element$k(VX_PARAMETERS, const vx_index start, const int is_beyond, const $T outside, const vx_index column, const int across) {
+    const $T inside = frame$k(VX_ARGUMENTS, vx_guarded_index(start + FOLD_$k(2, column, across, cols$k)));
+    return BEYOND_$k(2, column, across, cols$k) ? VX_BORDER_$k_2 : is_beyond ? outside : inside;
 }
-
-vx_inline $T element$k(VX_PARAMETERS, const vx_index row, const vx_index column) {
-#if !VX_WRAPS_$k && !VX_CLAMPS_$k
-    if (row == rows$k || column == cols$k) return vx_zero_$scalar;
-#endif
-    return frame$k(VX_ARGUMENTS, vx_guarded_index(row * cols$k + column));
-}
+#define ELEMENT_$k(column, across) element$k(VX_ARGUMENTS, start, is_beyond, outside, column, across)
 
 // Whether the windows of `width` positions from `i` on meet no edge, with `margin` elements to spare.
 vx_inline bool is_inside$k(VX_PARAMETERS, const vx_index i, const uint width, const uint margin) {
-    const vx_index column = VX_HAS_ROWS_$k ? i % cols$k : i;
-    return (i >= first$k + margin) & (i + width + margin <= last$k) & (column + 1 > VX_LEFT_$k) &
-           (column + width + VX_RIGHT_$k <= cols$k);
+    LOCATE_$k
+    return (VX_HAS_PLANES_$k ? (plane + 1 > VX_FRONT_$k) & (plane + VX_BACK_$k < planes$k) & (row + 1 > VX_UP_$k) & (row + VX_DOWN_$k < rows$k)
+                             : (i >= first$k + margin) & (i + width + margin <= last$k)) &
+           (column + 1 > VX_LEFT_$k) & (column + width + VX_RIGHT_$k <= cols$k);
 }
 
 #define OFFSET_$k(down, across) ((vx_index)(down) * cols$k + (vx_index)(across))
 #define WEIGHT_$k(j) vx_decode_$work(weights$k.w##j)
-#define INNER_RUN_$k(down, across, length) start = i + OFFSET_$k(down, across);
+#define INNER_RUN_$k(deep, down, across, length) start = i + OFFSET_$k((vx_index)(deep) * rows$k + (vx_index)(down), across);
 #define INNER_TAP_$k(j, step) ADD_TERM_$k(total, frame$k(VX_ARGUMENTS, vx_guarded_index(start + step)), WEIGHT_$k(j));
-#define EDGE_RUN_$k(down, across, length) start = fold$k(row, down, rows$k); shift = across;
-#define EDGE_TAP_$k(j, step) \
-    ADD_TERM_$k(total, element$k(VX_ARGUMENTS, start, fold$k(column, shift + step, cols$k)), WEIGHT_$k(j));
-
-#define LIST_RUN_$k(down, across, length) run_row = down; shift = across;
-#define LIST_TAP_$k(j, step) listed[j] = WEIGHT_$k(j); downs[j] = run_row; acrosses[j] = shift + step;
+#define EDGE_RUN_$k(deep, down, across, length) FIND_ROW_$k(deep, down) shift = across;
+#define EDGE_TAP_$k(j, step) ADD_TERM_$k(total, ELEMENT_$k(column, shift + step), WEIGHT_$k(j));
+#define LIST_RUN_$k(deep, down, across, length) run_plane = deep; run_row = down; shift = across;
+#define LIST_TAP_$k(j, step) listed[j] = WEIGHT_$k(j); deeps[j] = run_plane; downs[j] = run_row; acrosses[j] = shift + step;
+#define EACH_ROW_$k \
+    global const vx_stored_$work* table = weights$k; \
+    vx_rolled for (int deep = -VX_FRONT_$k; deep <= VX_BACK_$k; ++deep) \
+        for (int down = -VX_UP_$k; down <= VX_DOWN_$k; ++down, table += VX_LEFT_$k + 1 + VX_RIGHT_$k)
 
 vx_inline $T stage$k(VX_PARAMETERS, const vx_index i) {
     $T total = vx_zero_$scalar;
-    vx_index start;
+    LOCATE_$k
 #if defined(VX_TAPS_$k) && (VX_WIDTH == 1 || !VX_LISTED_$k)
     if (is_inside$k(VX_ARGUMENTS, i, 1, 0)) {
         VX_TAPS_$k(INNER_RUN_$k, INNER_TAP_$k)
         return total;
     }
 #endif
-    const vx_index row = VX_HAS_ROWS_$k ? i / cols$k : 0;
-    const vx_index column = i - row * cols$k;
 #if VX_LISTED_$k
     vx_$work listed[VX_LISTED_$k];
-    int downs[VX_LISTED_$k], acrosses[VX_LISTED_$k], run_row, shift;
+    int deeps[VX_LISTED_$k], downs[VX_LISTED_$k], acrosses[VX_LISTED_$k], run_plane, run_row, shift;
     VX_TAPS_$k(LIST_RUN_$k, LIST_TAP_$k)
     vx_rolled for (int j = 0; j < VX_LISTED_$k; ++j) {
-        start = fold$k(row, downs[j], rows$k);
-        ADD_TERM_$k(total, element$k(VX_ARGUMENTS, start, fold$k(column, acrosses[j], cols$k)), listed[j]);
+        FIND_ROW_$k(VX_HAS_PLANES_$k ? deeps[j] : 0, downs[j])
+        ADD_TERM_$k(total, ELEMENT_$k(column, acrosses[j]), listed[j]);
     }
 #elif defined(VX_TAPS_$k)
     int shift;
     VX_TAPS_$k(EDGE_RUN_$k, EDGE_TAP_$k)
 #else
-    global const vx_stored_$work* table = weights$k;
-    for (int down = -VX_UP_$k; down <= VX_DOWN_$k; ++down) {
-        start = fold$k(row, down, rows$k);
-        vx_rolled for (int across = -VX_LEFT_$k; across <= VX_RIGHT_$k; ++across, ++table) {
-            const vx_$work weight = vx_load_$work(table, 1, 0);
-            if (vx_equal_$work(weight, vx_zero_$work)) continue;
-            ADD_TERM_$k(total, element$k(VX_ARGUMENTS, start, fold$k(column, across, cols$k)), weight);
+    EACH_ROW_$k {
+        FIND_ROW_$k(deep, down)
+        vx_rolled for (int across = -VX_LEFT_$k; across <= VX_RIGHT_$k; ++across) {
+            const vx_$work weight = vx_load_$work(table + (across + VX_LEFT_$k), 1, 0);
+            if (vx_not_equal_$work(weight, vx_zero_$work)) ADD_TERM_$k(total, ELEMENT_$k(column, across), weight);
         }
     }
 #endif
@@ -97,11 +102,51 @@ inline constexpr std::string_view stencil_pack_pattern = R"(
 #define APPLY_$k(total, place, weight) { \
     const int at = place; \
     ADD_TERM_${k}n(total, vx_lanes_$pack(REPACK_$k), vx_spread_${work}n(weight)); }
+#define SINGLY_$k { \
+    $T window[VX_WIDTH]; \
+    const int at = 0; \
+    vx_rolled for (uint lane = 0; lane < VX_WIDTH; ++lane) window[lane] = stage$k(VX_ARGUMENTS, i + lane); \
+    return vx_lanes_$pack(REPACK_$k); }
+
+#if VX_HAS_PLANES_$k
+// Short rows have many edges, so these cost nothing extra: a row of the window is the pack in the middle, and
+// single elements beside it.
+#define FILL_ROW_$k(deep, down, across, length, unrolling) { \
+    FIND_ROW_$k(deep, down) \
+    const int at = VX_LEFT_$k; \
+    const vx_$pack inside = frame${k}n(VX_ARGUMENTS, vx_guarded_index(start + column)), pack = is_beyond ? vx_spread_$pack(outside) : inside; \
+    vx_each_lane(UNPACK_$k) \
+    unrolling for (int p = across; p < 0; ++p) window[at + p] = ELEMENT_$k(column, p); \
+    unrolling for (int p = 1; p < across + length; ++p) window[at + VX_WIDTH - 1 + p] = ELEMENT_$k(column + (VX_WIDTH - 1), p); }
+#define ROW_RUN_$k(deep, down, across, length) FILL_ROW_$k(deep, down, across, length, vx_unroll) shift = VX_LEFT_$k + across;
+#define ROW_TAP_$k(j, step) APPLY_$k(total, shift + step, WEIGHT_$k(j))
+
+vx_inline vx_$pack stage${k}n(VX_PARAMETERS, const vx_index i) {
+    LOCATE_$k
+    if (!VX_PACKS_FIT_$k && column + VX_WIDTH > cols$k) SINGLY_$k
+    vx_$pack total = vx_zero_$pack;
+    $T window[VX_LEFT_$k + VX_WIDTH + VX_RIGHT_$k];
+    int shift;
+    VX_READ_AHEAD_$k(i + OFFSET_$k(VX_BACK_$k * rows$k + VX_DOWN_$k, 0))
+#ifdef VX_TAPS_$k
+    VX_TAPS_$k(ROW_RUN_$k, ROW_TAP_$k)
+#else
+    EACH_ROW_$k {
+        FILL_ROW_$k(deep, down, -VX_LEFT_$k, VX_LEFT_$k + 1 + VX_RIGHT_$k, )
+        for (shift = 0; shift <= VX_LEFT_$k + VX_RIGHT_$k; ++shift) {
+            const vx_$work weight = vx_load_$work(table + shift, 1, 0);
+            if (vx_not_equal_$work(weight, vx_zero_$work)) APPLY_$k(total, shift, weight)
+        }
+    }
+#endif
+    return total;
+}
+#else
 // How far a run starts after an aligned pack does.
 #define SKEW_$k(down, across) (((down) * VX_ROW_SKEW_$k + (across)) & (VX_WIDTH - 1))
 #define PITCH_$k (cols$k - VX_ROW_SKEW_$k)
 #define ROOM_$k (VX_LONGEST_RUN_$k + 3 * VX_WIDTH)
-#define BLOCK_RUN_$k(down, across, length) \
+#define BLOCK_RUN_$k(deep, down, across, length) \
     skew = SKEW_$k(down, across); \
     vx_unroll for (int b = 0; b < block_packs; ++b) { \
         const vx_index start = i + (vx_index)(b + down) * PITCH_$k; \
@@ -117,12 +162,7 @@ inline constexpr std::string_view stencil_pack_pattern = R"(
     VX_TAPS_$k(BLOCK_RUN_$k, BLOCK_TAP_$k) }
 
 vx_inline vx_$pack stage${k}n(VX_PARAMETERS, const vx_index i) {
-    if (!is_inside$k(VX_ARGUMENTS, i, VX_WIDTH, 2 * VX_WIDTH)) {
-        $T window[VX_WIDTH];
-        const int at = 0;
-        vx_rolled for (uint lane = 0; lane < VX_WIDTH; ++lane) window[lane] = stage$k(VX_ARGUMENTS, i + lane);
-        return vx_lanes_$pack(REPACK_$k);
-    }
+    if (!is_inside$k(VX_ARGUMENTS, i, VX_WIDTH, 2 * VX_WIDTH)) SINGLY_$k
 #ifdef VX_TAPS_$k
     vx_$pack totals[1];
     totals[0] = vx_zero_$pack;
@@ -133,8 +173,7 @@ vx_inline vx_$pack stage${k}n(VX_PARAMETERS, const vx_index i) {
     vx_$pack total = vx_zero_$pack;
     $T window[2 * VX_WIDTH];
     const int length = VX_LEFT_$k + 1 + VX_RIGHT_$k;
-    global const vx_stored_$work* table = weights$k;
-    for (int down = -VX_UP_$k; down <= VX_DOWN_$k; ++down, table += length) {
+    EACH_ROW_$k {
         const vx_index start = i + OFFSET_$k(down, -VX_LEFT_$k);
         const int skew = SKEW_$k(down, -VX_LEFT_$k);
         READ_$k(VX_WIDTH, start - (vx_index)skew)
@@ -152,6 +191,7 @@ vx_inline vx_$pack stage${k}n(VX_PARAMETERS, const vx_index i) {
 #endif
 }
 #endif
+#endif
 )";
 
 // Blocks cover the positions from `begin` up to `end`, and the first work-items take the others one by one.
@@ -162,7 +202,7 @@ vx_inline vx_$pack stage${k}n(VX_PARAMETERS, const vx_index i) {
 inline constexpr std::string_view stencil_kernel_pattern = R"(#define SIDES (VX_LEFT_$k + VX_RIGHT_$k)
 #define STRIDE (VX_IS_UPRIGHT ? PITCH_$k : VX_WIDTH)
 #define COLUMN_STRIDE (VX_IS_UPRIGHT ? -VX_ROW_SKEW_$k : VX_WIDTH)
-#define FLAT_RUN(down, across, length) start = i + OFFSET_$k(down, across);
+#define FLAT_RUN(deep, down, across, length) start = i + OFFSET_$k(down, across);
 #define FLAT_TAP(j, step) \
     vx_unroll for (int b = 0; b < VX_PACKS; ++b) \
         ADD_TERM_${k}n(totals[b], frame${k}n(VX_ARGUMENTS, start + (b * VX_WIDTH + step)), vx_spread_${work}n(WEIGHT_$k(j)));

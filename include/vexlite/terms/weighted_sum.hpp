@@ -55,7 +55,7 @@ inline constexpr stage_text stored_operand_text = {.write_kernels = write_patter
 struct stored_operand_tag {
     static constexpr typed_node typed(operand_types operands) {
         const operand_type stored[] = {{operands[0].value == type::boolean ? type::i32 : operands[0].value}};
-        return stage_tag<stored_operand_text>::typed(stored);
+        return moving_tag<stored_operand_text, cost::looping>::typed(stored);
     }
 };
 
@@ -74,11 +74,13 @@ constexpr bool is_cheap(node_list nodes, int max_vectors) {
 
 /// `e` in the form in which many terms read it best.
 template <int MaxVectors, device_value E>
-auto for_many_reads(const E& e, std::uint64_t size) {
+auto for_many_reads(const E& e, std::uint64_t size, const map_handle& shape = {}) {
     if constexpr (is_cheap(nodes_of<expression_of<E>>, MaxVectors)) {
         return as_expression(e);
     } else {
-        return make_node<stored_operand_tag>(e, storing_stage(size));
+        stage_setting setting = storing_stage(size);
+        setting.map = shape;
+        return make_node<stored_operand_tag>(e, setting);
     }
 }
 

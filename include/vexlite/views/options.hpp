@@ -12,6 +12,8 @@ struct view_options {
     std::optional<chosen_axes> spanned = {};
     std::int64_t direction = 1;
     std::uint64_t times = 1;
+    /// For an operand without a shape.
+    std::optional<extents> shape = {};
 
     bool operator==(const view_options&) const = default;
 };

@@ -1,13 +1,11 @@
 #pragma once
 
-// Reading an operand through a layout. The sizes are arguments, so one kernel serves them all.
+// The stage under a view of an expression, and the maps of `reverse`, `tile` and `broadcast`.
 
-#include <algorithm>
-#include <any>
 #include <memory>
 #include <utility>
 
-#include <vexlite/runtime/bound_statement.hpp>
+#include <vexlite/runtime/node_plan.hpp>
 #include <vexlite/views/options.hpp>
 
 namespace vexlite::detail {
@@ -18,6 +16,7 @@ public:
 
     std::uint64_t size(std::span<std::uint64_t> operands) const override {
         std::uint64_t& given = operands[0];
+        if (given == unsized && options.shape) given = product_of(*options.shape);
         if (const auto& spanned = options.spanned) {
             if (given != unsized && given != spanned->span()) {
                 throw size_error(concat("vexlite: the broadcast's operand has ", given,
@@ -34,28 +33,18 @@ public:
     }
 
     bool identify(digest& key) const override {
-        return key << options.direction << options.times, !options.spanned;
+        return key << options.direction << options.times, !options.spanned && !options.shape;
     }
     bool is_inline() const override { return true; }
-    void plan(bound_statement& statement, int k) const override {
-        statement.plans[k].notes = layout_for(statement.operand_size(k));
+    const extents* operand_shape() const override { return options.shape ? &*options.shape : nullptr; }
+
+    map_handle map_over(std::uint64_t operand) const override {
+        const layout map = merged(layout_for(operand));
+        return map == layout{0, {{operand, 1}}} ? nullptr : make_map({map});
     }
 
-    pack_reading reads_packs(const node_plan& plan, int width) const override {
-        const axis& row = std::any_cast<const layout&>(plan.notes).axes.back();
-        if (row.extent % width != 0 || row.stride > 1) return pack_reading::singly;
-        return row.stride == 0 ? pack_reading::scattered : pack_reading::aligned;
-    }
-
-    void describe(kernel_inputs& inputs, const bound_statement& statement, int k) const override {
-        const auto& map = std::any_cast<const layout&>(statement.plans[k].notes);
-        const axis& row = map.axes.back();
-        inputs.define_map(0, map);
-        inputs.define("VX_ROW_STEP_$k", std::min<std::int64_t>(row.stride, 2));
-        // Whether no pack reaches from one row into the next.
-        inputs.define("VX_PACKS_FIT_$k",
-                      map.axes.size() == 1 || row.stride > 1 ||
-                          (statement.plans[k].aligned && row.extent % inputs.shape.width == 0));
+    pack_reading reads_packs(const node_plan& /*plan*/, int /*width*/) const override {
+        return pack_reading::aligned;
     }
 
 private:
@@ -69,7 +58,7 @@ private:
         for (auto at = options.spanned->axes.rbegin(); at != options.spanned->axes.rend();
              stride *= spread.axes[*at++].extent)
             spread.axes[*at].stride = static_cast<std::int64_t>(stride);
-        return merged(spread);
+        return spread;
     }
 };
 

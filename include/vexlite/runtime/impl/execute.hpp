@@ -16,8 +16,7 @@
 
 namespace vexlite::detail {
 
-/// Null if no operand has one.
-inline context_state* find_context(std::span<const binding> bindings) {
+VEXLITE_DECL context_state* find_context(std::span<const binding> bindings) {
     context_state* context = nullptr;
     context_state* of_empty_target = nullptr;
     for (const binding& each : bindings) {
@@ -38,19 +37,22 @@ inline context_state* find_context(std::span<const binding> bindings) {
 
 inline void check_needs_no_context(const statement_code& code, std::span<const binding> bindings) {
     std::vector<node_plan> plans;
-    if (checked_size(code.nodes, bindings, plans) == 0) return;
+    map_handle shape;
+    if (checked_size(code, bindings, plans, shape) == 0) return;
     throw argument_error("vexlite: nothing in the statement has a context; construct a vector with one, or "
                          "use element_index(ctx, n)");
 }
 
 inline void check_usable(bound_statement& statement) {
     for (int k = 0; k < statement.length(); ++k) {
-        const storage* memory = statement.bindings[k].memory;
-        if (memory == nullptr || adopts_size(statement.bindings[k])) continue;
+        const binding& bound = statement.bindings[k];
+        const storage* memory = bound.memory;
+        if (memory == nullptr || adopts_size(bound)) continue;
         const node& n = statement.nodes[k];
         memory->check_allows(n.is_target() ? access::kernel_write : access::kernel_read);
         if (!n.is_target() ||
-            (n.kind == node_kind::slice && statement.bindings[k].elements.size() != memory->size))
+            (n.kind == node_kind::slice &&
+             (bound.map ? bound.map->chain[0].size() : bound.elements.size()) != memory->size))
             statement.suspects |= memory->checked_suspects();
     }
 }
@@ -64,7 +66,7 @@ inline bool run_stage(bound_statement& statement, int k, bool may_store_targets)
     launcher kernels(statement, k,
                      may_store_targets && (fuses >= fusion::always ||
                                            !input_meets_target(statement, k, fuses == fusion::in_step)));
-    if (own.size > 0) kernels.fit([&] { statement.bindings[k].request->run(kernels); });
+    if (kernels.size() > 0) kernels.fit([&] { statement.bindings[k].request->run(kernels); });
     return kernels.stores_targets && kernels.has_launched;
 }
 
@@ -72,17 +74,29 @@ inline void plan_and_launch(bound_statement& statement) {
     const auto is_stage = [&](int k) { return statement.nodes[k].kind == node_kind::stage; };
     for (int k = statement.length() - 1; k >= 0; --k) {
         if (!is_stage(k)) continue;
-        statement.plans[k].memory = nullptr;
-        statement.plans[k].is_inline = statement.bindings[k].request->is_inline();
-        statement.bindings[k].request->plan(statement, k);
+        node_plan& own = statement.plans[k];
+        own.memory = nullptr;
+        own.is_absorbed = own.reads_in_step = false;
+        own.is_inline = statement.bindings[k].request->is_inline();
+    }
+    statement.leader = -1;
+    for (int k = statement.length() - 1; k >= 0; --k) {
+        if (is_stage(k)) statement.bindings[k].request->plan(statement, k);
     }
     protect_operands(statement);
     int last = fusable_stage(statement.nodes, main_frame);
-    if (last >= 0 && is_shared(statement, last)) last = -1;
+    if (last >= 0 && (is_shared(statement, last) || statement.plans[last].map || statement.leader >= 0))
+        last = -1;
     for (int k = 0; k < statement.length(); ++k) {
         if (is_stage(k) && k != last) run_stage(statement, k, false);
     }
-    if (last < 0 || !run_stage(statement, last, true)) statement_kernels(statement).run();
+    if (statement.leader >= 0) {
+        launcher kernels(statement, statement.length() - 1, true);
+        return kernels.fit([&] { statement.bindings[statement.leader].request->lead(kernels); });
+    }
+    if (last >= 0 && run_stage(statement, last, true)) return;
+    if (statement.code.arrays == nullptr || !statement.code.arrays->run_tiles(statement))
+        statement_kernels(statement).run();
 }
 
 inline void run_kernels(bound_statement& statement) {
@@ -116,14 +130,16 @@ inline void run_statement(bound_statement& statement, adoptions& adopted) {
     check_usable(statement);
     const std::optional<digest> key = replay_key(statement);
     if (key && try_replay(statement, *key)) return;
-    statement.size = checked_size(statement.nodes, statement.bindings, statement.plans);
+    statement.size = checked_size(statement.code, statement.bindings, statement.plans, statement.shape);
     check_targets_apart(statement);
     for (int k = statement.length() - 1; k >= 0; k = statement.nodes[k].first - 1) {
         if (!adopts_size(statement.bindings[k])) continue;
         adopted.emplace_back(statement.bindings[k].owner,
                              allocate_locked(statement.context, statement.nodes[k].result, statement.size));
-        statement.plans[k] = {
-            .memory = adopted.back().second.get(), .elements = statement.size, .size = statement.size};
+        node_plan& own = statement.plans[k];
+        own.memory = adopted.back().second.get();
+        own.elements = own.size = statement.size;
+        if (statement.nodes[k].is_shaped) own.memory->shape = statement.shape;
     }
     const std::uint64_t before = statement.context.commands.sequence();
     run_kernels(statement);
