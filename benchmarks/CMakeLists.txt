@@ -2,11 +2,11 @@ find_package(CLI11 REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED CONFIG)
 
 add_executable(compare
-    catalogue.cpp formulas.cpp json.cpp main.cpp measure.cpp opencl_operands.cpp options.cpp peers.cpp problem.cpp
+    array_formulas.cpp catalogue.cpp formulas.cpp json.cpp main.cpp measure.cpp opencl_operands.cpp options.cpp peers.cpp problem.cpp
     properties.cpp reference.cpp table.cpp targets.cpp peers/hand_written.cpp peers/standard_library.cpp
     peers/vexlite.cpp peers/vexlite/axes.cpp peers/vexlite/random.cpp peers/vexlite/solver.cpp
     peers/vexlite/sorting.cpp peers/vexlite/sparse.cpp peers/vexlite/stencil.cpp peers/vexlite/transform.cpp
-    peers/vexlite/vector.cpp)
+    peers/vexlite/vector.cpp peers/lattice.cpp peers/vexlite/arrays.cpp peers/vexlite/lattice.cpp)
 target_include_directories(compare PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(compare PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(compare PRIVATE vexlite::compiled CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -62,6 +62,7 @@ class catalogue {
 public:
     catalogue(const device_facts& device, const options& chosen)
         : chosen_(chosen),
+          is_gpu_(device.is_gpu),
           total_points_(std::size_t{1} << chosen.fft_log2.value_or(device.is_gpu ? 25 : 22)) {}
 
     void add_vector(const char* group, operation op, std::size_t size, int calls_per_sample = 1) {
@@ -80,6 +81,13 @@ public:
         problem& task = add("stencil", shape_name(window), operation::stencil, shape);
         task.window = window;
         task.is_baseline = task.stencil_weights().size() <= 9;
+    }
+
+    problem& add_array_job(const std::string& name, array_job job, const extents& shape) {
+        problem& task = add("arrays", name, operation::array_statement, shape);
+        task.job = job;
+        task.calls_per_sample = is_gpu_ ? 10 : 1;
+        return task;
     }
 
     problem& add_matrix(const char* group, const char* name, operation op, matrix_kind kind,
@@ -127,11 +135,31 @@ private:
     }
 
     const options& chosen_;
+    bool is_gpu_;
     std::size_t total_points_;
 };
 
 extents nearly_square(int log2) {
     return {std::size_t{1} << (log2 / 2), std::size_t{1} << (log2 - log2 / 2)};
+}
+
+void add_arrays(catalogue& list, int log2) {
+    using enum array_job;
+    const extents matrix = nearly_square(log2 / 2 * 2), face = nearly_square(log2 - log2 / 3);
+    const extents box = {std::size_t{1} << log2 / 3, face[0], face[1]};
+    list.add_array_job("transpose", permute, matrix).order = {1, 0};
+    list.add_array_job("transpose-odd", permute, {matrix[0] - 1, matrix[1] + 1}).order = {1, 0};
+    for (extents order = {0, 1, 2}; std::next_permutation(order.begin(), order.end());)
+        list.add_array_job("permute-" + shape_name(order), permute, box).order = order;
+    list.add_array_job("add-transpose", add_transpose, matrix);
+    list.add_array_job("laplacian-views", laplacian_of_views, box);
+    list.add_array_job("laplacian-stencil", laplacian_stencil, box);
+    list.add_array_job("softmax", softmax, matrix);
+    list.add_array_job("standardise", standardise, matrix);
+    for (const int axis : {1, 0})
+        list.add_array_job(axis == 0 ? "cumsum-columns" : "cumsum-rows", running_sums, matrix).summed_axis =
+            axis;
+    list.add_array_job("lattice", lattice_step, {9, matrix[0] / 2, matrix[1] / 2});
 }
 
 // Every size follows that of the vectors.
@@ -172,6 +200,7 @@ std::vector<problem> all_cases(const device_facts& device, const options& chosen
     }
     list.add_vector("latency", saxpy, 1024, 1000);
     list.add_vector("latency", sum, 1024);
+    add_arrays(list, chosen.vector_log2);
     add_algorithms(list, chosen.vector_log2, device.has_fp64);
 
     const std::vector<extents> baseline = baseline_shapes(device.is_gpu);

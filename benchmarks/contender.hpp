@@ -24,7 +24,7 @@ public:
     void reset() {
         const std::vector<random_array> arrays = task.inputs();
         for (std::size_t i = 0; i < arrays.size(); ++i) fill_input(i, arrays[i]);
-        if (task.reads_output()) {
+        if (task.reads_output() || task.is(array_job::laplacian_of_views)) {
             fill_output(task.initial_output());
         } else {
             poison_output();

@@ -110,6 +110,7 @@ formula formula_for(const problem& task) {
         case operation::stencil: return stencil_formula(task);
         case operation::sparse_product: return sparse_product_formula(task);
         case operation::conjugate_gradient: return conjugate_gradient_formula(task);
+        case operation::array_statement: return array_formula_for(task);
         default: return vector_formula(task);
     }
 }

@@ -11,5 +11,6 @@ namespace compare {
 using formula = std::function<long double(std::size_t)>;
 
 formula formula_for(const problem& task);
+formula array_formula_for(const problem& task);
 
 }  // namespace compare

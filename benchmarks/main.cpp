@@ -22,7 +22,10 @@ void turn_off_disk_caches() {
 void print_line_up(const device_facts& device, const std::vector<peer>& peers) {
     std::printf("%s (%s, driver %s)\nContenders:", device.name.c_str(), device.is_gpu ? "GPU" : "CPU",
                 device.driver.c_str());
-    for (const peer& library : peers) std::printf(" %s", library.name.c_str());
+    for (auto each = peers.begin(); each != peers.end(); ++each) {
+        const auto is_same = [&](const peer& earlier) { return earlier.name == each->name; };
+        if (std::none_of(peers.begin(), each, is_same)) std::printf(" %s", each->name.c_str());
+    }
     std::printf("\n");
 }
 

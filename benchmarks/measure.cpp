@@ -22,7 +22,8 @@ private:
 // One contender's way through a case. Any exception turns it into a refusal and ends its part.
 class entry {
 public:
-    entry(const peer& library, const std::function<shared_buffers()>& buffers) : row_{library.name} {
+    entry(const peer& library, const std::function<shared_buffers()>& buffers)
+        : row_{library.name}, instead_(library.instead) {
         attempt([&] {
             const shared_buffers data = buffers();
             const stopwatch planning;
@@ -39,7 +40,9 @@ public:
             entrant_->data->reset();
             const bool is_iteration = task().op == operation::conjugate_gradient;
             checked_seconds_ = time_calls(is_iteration ? task().calls_per_sample : 1);
-            row_.error = relative_error(*entrant_, expected);
+            problem own = task();
+            own.job = instead_.value_or(own.job);
+            row_.error = relative_error(*entrant_, own.job == task().job ? expected : compute_reference(own));
             row_.status = row_.error <= error_tolerance(task()) ? outcome::ok : outcome::wrong;
         });
     }
@@ -92,6 +95,7 @@ private:
     }
 
     measurement row_;
+    std::optional<array_job> instead_;
     std::optional<contender> entrant_;
     bool has_refused_ = false;
     double checked_seconds_ = 0;

@@ -5,6 +5,8 @@ namespace compare::names {
 
 inline constexpr const char* vexlite = "vexlite";
 inline constexpr const char* device_copy = "device-copy";
+inline constexpr const char* add_one = "a+1";
+inline constexpr const char* exponential = "exp-alone";
 inline constexpr const char* bare_enqueue = "bare-enqueue";
 inline constexpr const char* hand_written = "hand-written";
 inline constexpr const char* boost_compute = "Boost.Compute";

@@ -13,6 +13,12 @@ namespace {
 
 std::vector<peer> available_peers(const opened_device& device, [[maybe_unused]] const options& chosen) {
     std::vector<peer> peers{device_copy_peer(), bare_enqueue_peer(), hand_written_peer()};
+    peers.push_back(lattice_peer());
+    if (!device.facts.is_gpu) {
+        peers.push_back(unit_peer(names::add_one, array_job::add_one, is_on_arrays));
+        peers.push_back(unit_peer(names::exponential, array_job::exponential,
+                                  [](const problem& task) { return task.is(array_job::softmax); }));
+    }
 #ifdef COMPARE_HAS_CUDA
     if (device.facts.is_gpu && select_cuda_device(device.facts.name)) {
         const auto in_own_memory = [](contender (*prepare)(const problem&)) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct peer {
     std::function<bool(const problem&)> enters;
     // Throws if the library refuses the problem.
     std::function<contender(const shared_buffers&)> prepare;
+    // For a unit of time: what it does in place of the case's own statement.
+    std::optional<array_job> instead{};
 };
 
 struct opened_device {
@@ -30,6 +33,9 @@ opened_device open_device();
 std::vector<peer> choose_peers(const opened_device& device, const options& chosen);
 
 peer vexlite_peer();
+// vexlite running one of the simple statements.
+peer unit_peer(const char* name, array_job job, std::function<bool(const problem&)> enters);
+peer lattice_peer();
 peer device_copy_peer();
 peer bare_enqueue_peer();
 peer hand_written_peer();
@@ -43,6 +49,9 @@ peer standard_library_peer();
 
 inline bool is_vector_arithmetic(const problem& task) {
     return task.op >= operation::saxpy && task.op <= operation::dot;
+}
+inline bool is_on_arrays(const problem& task) {
+    return task.op == operation::array_statement && task.job != array_job::lattice_step;
 }
 inline bool is_random(const problem& task) { return task.op == operation::uniform; }
 inline bool has_matrix(const problem& task) { return task.matrix_entries > 0; }

@@ -110,6 +110,7 @@ const char* operation_name(operation op) {
         case operation::sparse_product: return "sparse-product";
         case operation::conjugate_gradient: return "conjugate-gradient";
         case operation::uniform: return "uniform";
+        case operation::array_statement: return "array-statement";
         case operation::fft: return "fft";
         case operation::rfft: return "rfft";
         case operation::irfft: return "irfft";

@@ -24,6 +24,7 @@ enum class operation {
     sparse_product,      // out = A * x
     conjugate_gradient,  // one iteration towards A * out = x, from out = 0
     uniform,             // out = random numbers between 0 and 1
+    array_statement,
     fft,
     rfft,
     irfft,
@@ -32,6 +33,28 @@ enum class operation {
 };
 
 enum class matrix_kind { poisson, power_law };
+
+// Statements on an array `a`. The first three are the units that the others are measured in.
+enum class array_job {
+    copy,
+    add_one,
+    exponential,
+    permute,             // transpose(a, order)
+    add_transpose,       // a + transpose(a)
+    laplacian_of_views,  // of 7 points, on the interior
+    laplacian_stencil,   // the same everywhere, clamped at the faces
+    softmax,             // of rows
+    standardise,         // columns, to mean 0 and variance 1
+    running_sums,        // along summed_axis
+    lattice_step,        // D2Q9: periodic streaming, then a collision
+};
+
+// Populations are random, so this is added to their density to keep that away from 0.
+inline constexpr float rest_density = 16;
+inline constexpr float relaxation = 1.2F;
+// The velocities of D2Q9, down and across.
+inline constexpr int lattice_velocities[9][2] = {{0, 0}, {0, 1},  {1, 0},   {0, -1}, {-1, 0},
+                                                 {1, 1}, {1, -1}, {-1, -1}, {-1, 1}};
 
 inline constexpr float factor_a = 0.7F;
 inline constexpr float factor_b = -1.3F;
@@ -53,11 +76,14 @@ struct problem {
     extents window{};  // a stencil's, which is centred
     matrix_kind matrix = matrix_kind::poisson;
     std::size_t matrix_entries = 0;
+    array_job job = array_job::copy;
+    extents order{};  // of a permutation
 
     std::string id() const { return group + "/" + name; }
     bool is_reduction() const { return op == operation::sum || op == operation::dot; }
     bool has_integers() const { return op == operation::scan || op == operation::sort; }
     bool reads_output() const { return op == operation::saxpy || op == operation::sort; }
+    bool is(array_job which) const { return op == operation::array_statement && job == which; }
     bool has_transform() const { return op >= operation::fft; }
     bool is_plain_transform() const { return has_transform() && op <= operation::irfft; }
     bool ends_with_inverse() const { return op == operation::irfft || op == operation::convolution; }

@@ -151,6 +151,7 @@ double error_tolerance(const problem& task) {
     if (task.has_transform()) return task.is_double ? 1e-12 : 2e-5;
     if (is_judged_by_properties(task)) return property_tolerance(task);
     if (task.op == operation::conjugate_gradient) return task.is_double ? 1e-10 : 1e-3;
+    if (task.op == operation::array_statement) return 2e-6;
     if (task.op == operation::axis_sum)
         return 2e-7 * std::sqrt(static_cast<double>(task.shape[task.summed_axis]));
     return task.op == operation::sparse_product ? 1e-5 : 1e-6;

@@ -138,6 +138,11 @@ std::vector<target> algorithm_targets(const report& run) {
         streaming("stencils", baseline_of("stencil")),
         streaming("wide stencils", others_of("stencil")),
     };
+    if (!is_gpu) {
+        const figure share = bandwidth_over(run, "vector/saxpy", names::vexlite);
+        goals.push_back({"3 x 3 stencil: GB/s / own saxpy", the_case("stencil/3x3"), share, at_least, 0.75});
+        goals.push_back({"5 x 5 stencil: GB/s / own saxpy", the_case("stencil/5x5"), share, at_least, 0.45});
+    }
     const auto race = [&](const std::string& what, operation op, const char* peer, relation sense,
                           double bound) {
         goals.push_back({what + ": speed / " + peer, every(op), speed_over(peer), sense, bound});
@@ -149,6 +154,30 @@ std::vector<target> algorithm_targets(const report& run) {
     race("CSR product", sparse_product, is_gpu ? cusparse : openmp, at_least, 0.9);
     race("CG iteration", conjugate_gradient, is_gpu ? cusparse : openmp, at_least, is_gpu ? 1.3 : 1);
     race("uniform", uniform, is_gpu ? curand : standard_library, is_gpu ? at_least : above, is_gpu ? 0.9 : 1);
+    return goals;
+}
+
+std::vector<target> array_targets(bool is_gpu) {
+    using enum array_job;
+    std::vector<target> goals;
+    const auto add = [&](const std::string& what, array_job job, double on_gpu, double on_cpu) {
+        const char* unit = job == lattice_step ? names::hand_written
+                           : is_gpu            ? names::device_copy
+                           : job == softmax    ? names::exponential
+                                               : names::add_one;
+        // Rows of an odd length are shown, but have no target.
+        const auto covers = [job](const problem& task) { return task.is(job) && task.shape.back() % 2 == 0; };
+        goals.push_back({what + ": time / " + unit, covers, time_over(unit), relation::at_most,
+                         is_gpu ? on_gpu : on_cpu});
+    };
+    add("permutations", permute, 1.1, 2.5);
+    add("a + transpose", add_transpose, 1.5, 3);
+    add("Laplacian by views", laplacian_of_views, 1.3, 2);
+    add("Laplacian stencil", laplacian_stencil, 1.3, 2);
+    add("softmax", softmax, 1.25, 1.2);
+    add("standardise", standardise, 1.75, 2.5);
+    add("cumsum", running_sums, 1.3, 2);
+    add("D2Q9 step", lattice_step, 1.15, 1.15);
     return goals;
 }
 
@@ -229,6 +258,7 @@ verdict judge(const target& goal, const report& run, const std::vector<problem>&
 std::vector<verdict> judge_targets(const report& run, const std::vector<problem>& catalogue) {
     std::vector<target> goals = run.device.is_gpu ? gpu_targets(run) : cpu_targets(run);
     for (const target& goal : algorithm_targets(run)) goals.push_back(goal);
+    for (const target& goal : array_targets(run.device.is_gpu)) goals.push_back(goal);
     goals.push_back(planning_target(run));
     goals.push_back(accuracy_target(run));
 

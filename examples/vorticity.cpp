@@ -5,27 +5,19 @@
 //
 // Eddies whose waves all have one wavenumber k are an exact solution: they drift with the mean flow (U, V)
 // and fade as exp(-viscosity k^2 t). Their two advection terms are large and cancel only if the solver is
-// right. With -DACROSS_RANKS it runs under mpirun.
+// right.
 
 #include <algorithm>
 #include <cmath>
 #include <complex>
 #include <cstdio>
-#include <memory>
 #include <numbers>
 #include <string>
 #include <tuple>
 #include <utility>
-#include <vector>
 
 #include <CLI/CLI.hpp>
 #include <vexlite.hpp>
-#ifdef ACROSS_RANKS
-#include <vexlite/mpi.hpp>
-namespace place = vexlite::mpi;
-#else
-namespace place = vexlite;
-#endif
 
 #include "picture.hpp"
 
@@ -37,111 +29,69 @@ constexpr double side = 2 * std::numbers::pi;
 constexpr double drift_x = 1.0;
 constexpr double drift_y = 0.3;
 
-vx::device_value auto exact_vorticity(const place::context& ctx, std::size_t n, double viscosity,
-                                      double time) {
-    const auto index = element_index(ctx, n * n);
-    const auto x = vx::cast<float>(index % n) * (side / n) - drift_x * time;
-    const auto y = vx::cast<float>(index / n) * (side / n) - drift_y * time;
-    return std::exp(-25 * viscosity * time) *
-           (6.25 * cos(3 * x) * sin(4 * y) - 5 * cos(5 * y) - 5 * sin(5 * x));
+using field = vx::array<float>;
+using waves = vx::array<std::complex<float>>;
+
+field exact_vorticity(const vx::context& ctx, std::size_t n, double viscosity, double time) {
+    const auto x = vx::cast<float>(vx::coordinate(1)) * (side / n) - drift_x * time;
+    const auto y = vx::cast<float>(vx::coordinate(0)) * (side / n) - drift_y * time;
+    return {ctx,
+            {n, n},
+            std::exp(-25 * viscosity * time) *
+                (6.25 * cos(3 * x) * sin(4 * y) - 5 * cos(5 * y) - 5 * sin(5 * x))};
 }
 
-using field = place::vector<float>;
-using spectrum = place::vector<std::complex<float>>;
+/// Takes steps of the classical Runge-Kutta method.
+field advanced(const field& vorticity, double viscosity, double dt, std::size_t steps) {
+    const std::size_t n = vorticity.shape()[0];
+    const vx::fft_options grid = {.shape = {n, n}};
+    const field kx(vorticity.context(), vx::rfftfreq<float>(n, 1.0 / n));
+    const field ky(vorticity.context(), vx::reshape(vx::fftfreq<float>(n, 1.0 / n), {n, 1}));
+    const auto k2 = kx * kx + ky * ky;
+    // Products of waves above a third of the grid would alias.
+    const auto resolved = 3 * max(abs(kx), abs(ky)) < n;
+    const std::complex<float> i(0, 1);
 
-class solver {
-public:
-    solver(const field& vorticity, std::size_t n, double viscosity)
-        : grid_{.shape = {n, n}}, w_(vx::rfft(vorticity, grid_)) {
-        const std::size_t half = n / 2 + 1;
-        const auto kx = vx::tile(vx::rfftfreq<float>(n, 1.0 / n), n);
-        const auto ky =
-            vx::gather(vx::fftfreq<float>(n, 1.0 / n), element_index(w_.context(), n * half) / half);
-        const auto k2 = kx * kx + ky * ky;
-        const std::complex<float> i(0, 1);
-        // Products of waves above a third of the grid would alias.
-        const auto resolved = 3 * max(abs(kx), abs(ky)) < n;
-        vx::tie(d_dx_, d_dy_, to_u_, to_v_, damping_, resolved_) =
-            std::tuple(i * kx, i * ky, i * ky / max(k2, 1), -i * kx / max(k2, 1), viscosity * k2, resolved);
-        w_ *= resolved_;
-    }
-
-    /// One step of the classical Runge-Kutta method.
-    void advance(double dt) {
-        stage_ = w_;
-        next_ = w_;
+    waves w = resolved * vx::rfft(vorticity), stage = w, next = w;
+    // Derivatives are products among the waves, and the advection is a product on the grid.
+    const auto derivative = [&](const field& k, const auto& of) { return vx::irfft(i * k * of, grid); };
+    for (std::size_t step = 0; step < steps; ++step) {
         for (const auto& [weight, reach] :
              {std::pair{1.0 / 6, 0.5}, {1.0 / 3, 0.5}, {1.0 / 3, 1.0}, {1.0 / 6, 0.0}}) {
-            find_slope();
-            vx::tie(next_, stage_) = std::tuple(next_ + weight * dt * slope_, w_ + reach * dt * slope_);
+            const auto psi = stage / max(k2, 1);
+            const auto advection = (drift_x + derivative(ky, psi)) * derivative(kx, stage) +
+                                   (drift_y - derivative(kx, psi)) * derivative(ky, stage);
+            const auto slope = -resolved * vx::rfft(advection) - viscosity * k2 * stage;
+            vx::tie(next, stage) =
+                vx::let(dt * slope, [&, weight = weight, reach = reach](const auto& change) {
+                    return std::tuple(next + weight * change, w + reach * change);
+                });
         }
-        swap(w_, next_);
+        vx::tie(w, stage) = next;
     }
-
-    field vorticity() const { return vx::irfft(w_, grid_); }
-
-private:
-    /// Derivatives are products among the waves, and the advection is a product on the grid.
-    void find_slope() {
-        u_ = vx::irfft(to_u_ * stage_, grid_);
-        v_ = vx::irfft(to_v_ * stage_, grid_);
-        dw_dx_ = vx::irfft(d_dx_ * stage_, grid_);
-        dw_dy_ = vx::irfft(d_dy_ * stage_, grid_);
-        const auto advection = (u_ + drift_x) * dw_dx_ + (v_ + drift_y) * dw_dy_;
-        slope_ = -resolved_ * vx::rfft(advection, grid_) - damping_ * stage_;
-    }
-
-    vx::fft_options grid_;
-    spectrum w_, stage_, next_, slope_;
-    spectrum d_dx_, d_dy_, to_u_, to_v_;
-    field damping_, resolved_;
-    field u_, v_, dw_dx_, dw_dy_;
-};
-
-/// Enough steps for accuracy, and for stability against both advection and diffusion.
-std::size_t steps_for(std::size_t n, double viscosity, double time) {
-    const double k = n / 3.0;
-    constexpr double fastest_flow = 5;
-    return std::ceil(time * std::max(100.0, (fastest_flow * k + 2 * viscosity * k * k) / 2));
+    return vx::irfft(w, grid);
 }
 
 bool simulate_and_check(std::size_t n, double viscosity, double time, const std::string& png) {
-#ifdef ACROSS_RANKS
-    const place::context ctx(MPI_COMM_WORLD);
-#else
-    const place::context ctx;
-#endif
-    field exact = exact_vorticity(ctx, n, viscosity, 0);
-    solver flow(exact, n, viscosity);
-    const std::size_t steps = steps_for(n, viscosity, time);
-    for (std::size_t step = 0; step < steps; ++step) flow.advance(time / steps);
+    // Enough steps for accuracy, and for stability against both advection and diffusion.
+    const double k = n / 3.0, fastest_flow = 5;
+    const std::size_t steps =
+        std::ceil(time * std::max(100.0, (fastest_flow * k + 2 * viscosity * k * k) / 2));
 
-    const field w = flow.vorticity();
-    exact = exact_vorticity(ctx, n, viscosity, time);
+    const vx::context ctx;
+    const field w = advanced(exact_vorticity(ctx, n, viscosity, 0), viscosity, time / steps, steps);
+    const field exact = exact_vorticity(ctx, n, viscosity, time);
     const float error = vx::norm(w - exact) / vx::norm(exact), peak = vx::max(abs(w));
-#ifdef ACROSS_RANKS
-    const std::vector<float> values = vx::mpi::gather(w, 0);
-#else
-    const std::vector<float> values = w.to_host();
-#endif
-    if (!values.empty()) {
-        examples::write_png({"Vorticity", values, n, -peak, peak, {"x", side, 512}, {"y", side, 512}}, png);
-        std::printf("%zu steps on %zu x %zu points on %s\nrelative error against the exact solution: "
-                    "%.1e\nwrote %s\n",
-                    steps, n, n, ctx.device().name().c_str(), error, png.c_str());
-    }
+    examples::write_png({"Vorticity", w.to_host(), n, -peak, peak, {"x", side, 512}, {"y", side, 512}}, png);
+    std::printf(
+        "%zu steps on %zu x %zu points on %s\nrelative error against the exact solution: %.1e\nwrote %s\n",
+        steps, n, n, ctx.device().name().c_str(), error, png.c_str());
     return error < 1e-3;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-#ifdef ACROSS_RANKS
-    // The OpenCL driver has threads, but only this one calls MPI.
-    int granted = 0;
-    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &granted);
-    const std::unique_ptr<int, void (*)(int*)> finalizer(&granted, [](int* /*unused*/) { MPI_Finalize(); });
-#endif
     std::size_t n = 128;
     double viscosity = 0.02, time = 1;
     std::string png = "vorticity.png";

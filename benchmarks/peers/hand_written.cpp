@@ -148,8 +148,9 @@ peer bare_enqueue_peer() {
 }
 
 peer device_copy_peer() {
-    return {names::device_copy, [](const problem& task) { return task.op == operation::copy; },
-            copy_contender};
+    return {names::device_copy,
+            [](const problem& task) { return task.op == operation::copy || is_on_arrays(task); },
+            copy_contender, array_job::copy};
 }
 
 }  // namespace compare

@@ -13,6 +13,7 @@ statement statement_for(const vx::context& ctx, opencl_operands& data, statement
         case operation::sort: return sorting_statement(ctx, data);
         case operation::sparse_product: return sparse_statement(ctx, data);
         case operation::conjugate_gradient: return solver_statement(ctx, data, restart);
+        case operation::array_statement: return array_statement(ctx, data, data.task.job);
         case operation::uniform: return random_statement(ctx, data);
         default:
             return data.task.has_transform() ? transform_statement(ctx, data) : vector_statement(ctx, data);
@@ -36,6 +37,14 @@ opened_device open_device() {
              .driver = ctx.queue().get_device().driver_version(),
              .is_gpu = ctx.device().is_gpu(),
              .has_fp64 = ctx.device().has_fp64()}};
+}
+
+peer unit_peer(const char* name, array_job job, std::function<bool(const problem&)> enters) {
+    const auto prepare = [job](const shared_buffers& data) {
+        const vx::context ctx(data->queue);
+        return contender{data, array_statement(ctx, *data, job)};
+    };
+    return {name, std::move(enters), prepare, job};
 }
 
 peer vexlite_peer() {

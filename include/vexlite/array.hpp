@@ -14,7 +14,7 @@ namespace vexlite {
 
 /// A row-major array of 0 to 8 axes in a device's memory.
 template <element T>
-class array : public detail::indexed<array<T>> {
+class array : public detail::indexed<array<T>>, public detail::stays_on_device {
 public:
     using value_type = T;
     using size_type = std::size_t;
@@ -68,6 +68,14 @@ public:
     template <class Value, detail::literal Why = "vexlite: an array needs a shape and values; use "
                                                  "vx::zeros<T>(ctx, shape), or array<T>(ctx, shape, values)">
     array(const vexlite::context&, std::initializer_list<Value>) = delete;
+
+    template <
+        detail::literal Why = "vexlite: an array needs a shape and values; use vx::zeros<T>(ctx, shape)">
+    array(const vexlite::context&, const extents&) = delete;
+
+    template <host_scalar Value,
+              detail::literal Why = "vexlite: an array needs a context, as in vx::zeros<T>(ctx, shape)">
+    array(std::initializer_list<Value>) = delete;
 
     array(const array& other) {
         if (other.memory()) take(other.values_, other.memory()->shape);

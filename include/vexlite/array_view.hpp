@@ -127,11 +127,21 @@ private:
     const Target& self() const { return static_cast<const Target&>(*this); }
 };
 
+/// Says why an array or view does not do what a container on the host does.
+struct stays_on_device {
+    template <host_value Host, literal Why = "vexlite: this value stays on the device; use at() or to_host()">
+    operator Host() const = delete;
+
+    template <literal Why = "vexlite: this value stays on the device; loop over to_host() or map()">
+    const int* begin() const = delete;
+    const int* end() const;
+};
+
 }  // namespace detail
 
 /// Some elements of an array or vector, to read or assign. It shares their memory.
 template <element T>
-class array_view : public detail::indexed<array_view<T>> {
+class array_view : public detail::indexed<array_view<T>>, public detail::stays_on_device {
 public:
     using value_type = T;
     using terminal_type = detail::view_terminal<detail::type_of<T>>;

@@ -16,12 +16,19 @@
 
 namespace vexlite {
 
+namespace detail {
+
+template <class T>
+inline constexpr bool is_assignable = requires(T& destination, binding& to) {
+    destination.bind_target(to);
+};
+
+}  // namespace detail
+
 /// An array, vector, view, slice or device scalar that can be assigned.
 template <class T>
-concept target = detail::holds < requires(std::remove_reference_t<T>& destination,
-                                          detail::binding& to){destination.bind_target(to);
-}  // namespace vexlite
-, "vexlite: a target is an array, vector or scalar that is not const, or a view or slice of one" > ;
+concept target = detail::holds < detail::is_assignable<std::remove_reference_t<T>>,
+"vexlite: a target is an array, vector or scalar that is not const, or a view or slice of one" > ;
 
 namespace detail {
 

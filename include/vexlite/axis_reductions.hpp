@@ -22,7 +22,8 @@ namespace detail {
 struct divisor_tag {
     static constexpr typed_node typed(operand_types operands) {
         const type real = operands[0].value;
-        return {.value = {.result = real, .works_on = real, .name = "divisor_near"}, .operands = {real}};
+        return {.value = {.result = real, .works_on = real, .effort = cost::moderate, .name = "divisor_near"},
+                .operands = {real}};
     }
 };
 
@@ -31,7 +32,10 @@ template <literal Name, bool GivesPair>
 struct pair_tag {
     static constexpr typed_node typed(operand_types operands) {
         const type pair = complex_of(operands[0].value);
-        return {.value = {.result = GivesPair ? pair : real_of(pair), .works_on = pair, .name = Name.view()},
+        return {.value = {.result = GivesPair ? pair : real_of(pair),
+                          .works_on = pair,
+                          .effort = cost::moderate,
+                          .name = Name.view()},
                 .operands = {pair, pair}};
     }
 };
@@ -140,7 +144,8 @@ device_value auto variance(const E& e, const axis_options& options) {
     if constexpr (detail::is_complex(detail::type_of<mean_t<E>>)) {
         return vexlite::variance(real(e), options) + vexlite::variance(imag(e), options);
     } else {
-        return detail::reduce_along<detail::reducer::variance>(cast<mean_t<E>>(e) * 0.5, options, "variance");
+        return detail::reduce_along<detail::reducer::variance>(cast<mean_t<E>>(e) * 0.125, options,
+                                                               "variance");
     }
 }
 
@@ -161,6 +166,18 @@ device_value auto norm(const E& e, const axis_options& options) {
     };
     return scale(options) * sqrt(vexlite::sum(abs2(values / spread_scale()), options));
 }
+
+// NumPy takes an axis in this place. `min` and `max` have another meaning for a number there.
+#define VEXLITE_DETAIL_REFUSE_AXIS(name)                                               \
+    template <shaped E, std::integral Axis,                                            \
+              detail::literal Why = "vexlite: give axes by name, as in {.axes = {1}}"> \
+    void name(const E&, Axis) = delete;
+// clang-format off
+VEXLITE_DETAIL_REFUSE_AXIS(sum) VEXLITE_DETAIL_REFUSE_AXIS(prod) VEXLITE_DETAIL_REFUSE_AXIS(mean)
+VEXLITE_DETAIL_REFUSE_AXIS(variance) VEXLITE_DETAIL_REFUSE_AXIS(argmin) VEXLITE_DETAIL_REFUSE_AXIS(argmax)
+VEXLITE_DETAIL_REFUSE_AXIS(cumsum)
+// clang-format on
+#undef VEXLITE_DETAIL_REFUSE_AXIS
 
 }  // namespace vexlite
 

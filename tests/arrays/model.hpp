@@ -2,6 +2,7 @@
 
 // Arrays on the host, with NumPy's operations written the plain way: element by element, without strides.
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <functional>
@@ -99,6 +100,17 @@ support::verdict equals(const E& got, const table& expected, double tolerance = 
 /// A fixture with seeded choices.
 struct with_dice : on_device {
     std::mt19937_64 engine{20261229};
+    bool was_plain = is_plain();
+
+    /// A kernel that does not build is tried again in the plainest dialect, which would hide a fault in its
+    /// text.
+    ~with_dice() { BOOST_TEST(is_plain() == was_plain); }
+
+    bool is_plain() const {
+        const auto shims = ctx.shims();
+        return std::any_of(shims.begin(), shims.end(),
+                           [](const vx::shim_info& each) { return each.name == "small-kernels"; });
+    }
 
     std::int64_t between(std::int64_t low, std::int64_t high) {
         return low + static_cast<std::int64_t>(engine() % (high - low + 1));

@@ -5,7 +5,7 @@ foreach(folder IN LISTS MPI_CXX_INCLUDE_DIRS)
     list(APPEND flags -isystem${folder})
 endforeach()
 
-foreach(script layers mistakes documentation)
+foreach(script layers mistakes array_mistakes documentation)
     add_test(NAME ${script} COMMAND ${CMAKE_COMMAND} "-DCOMPILE=${CMAKE_CXX_COMPILER};${flags}"
         -DPROJECT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/${script}.cmake)
 endforeach()

@@ -33,6 +33,28 @@ BOOST_FIXTURE_TEST_CASE(dense_output_is_right_between_steps, growth) {
     check_dense_output(ode::make_dense_output<ode::runge_kutta_dopri5<device_state>>(1e-9, 1e-9));
 }
 
+BOOST_FIXTURE_TEST_CASE(states_may_be_arrays, growth) {
+    using state = std::array<vx::array<double>, 2>;
+    const vx::array<double> frequency(ctx, {2, 1}, {1, 2});
+    const auto swing = [&](const state& now, state& slope, double /*time*/) {
+        vx::tie(slope) = std::tuple(frequency * now[1], -frequency * now[0]);
+    };
+    ode::runge_kutta4<state, double, state, double, ode::vector_space_algebra, vx::detail::ode_operations,
+                      ode::always_resizer>
+        stepper;
+    // The same size in another shape needs other temporaries.
+    for (const vx::extents& shape : {vx::extents{2, 3}, {3, 2, 1}}) {
+        state now = {vx::zeros<double>(ctx, shape), vx::full(ctx, shape, 1.0)};
+        ode::integrate_n_steps(std::ref(stepper), swing, now, 0.0, 0.01, 50);
+        BOOST_TEST(support::close(now[0].to_host().back(), std::sin(1.0), 1e-8));
+    }
+    vx::array<double> one = vx::full(ctx, {2, 3}, 1.0);
+    ode::integrate_n_steps(
+        runge_kutta4<vx::array<double>>(),
+        [&](const auto& now, auto& slope, double /*time*/) { slope = frequency * now; }, one, 0.0, 0.01, 50);
+    BOOST_TEST(support::close(one.at({1, 2}), std::exp(1.0), 1e-8));
+}
+
 BOOST_FIXTURE_TEST_CASE(bulirsch_stoer_extrapolates, growth) {
     ode::integrate_adaptive(ode::bulirsch_stoer<device_state>(1e-12, 1e-12), system(), x, 0.0, 2.0, 0.1);
     BOOST_TEST(is_exact(x, 2, 1e-10));

@@ -17,7 +17,9 @@ std::vector<double> stencil_on_host(const std::vector<float>& x, const std::vect
     // -1 is outside.
     const auto source = [&](std::size_t position, std::size_t tap, int axis) -> std::int64_t {
         const auto length = static_cast<std::int64_t>(options.shape[axis]);
-        const auto at = static_cast<std::int64_t>(position + tap - options.center[axis]);
+        auto at = static_cast<std::int64_t>(position + tap - options.center[axis]);
+        while (options.boundary == vx::boundary::reflect && (at < 0 || at >= length))
+            at = length == 1 ? 0 : at < 0 ? -at : 2 * length - 2 - at;
         if (options.boundary == vx::boundary::periodic) return (at % length + length) % length;
         if (options.boundary == vx::boundary::clamp) return std::clamp<std::int64_t>(at, 0, length - 1);
         return at < 0 || at >= length ? -1 : at;
@@ -33,7 +35,8 @@ std::vector<double> stencil_on_host(const std::vector<float>& x, const std::vect
     return y;
 }
 
-constexpr vx::boundary all_boundaries[] = {vx::boundary::clamp, vx::boundary::periodic, vx::boundary::zero};
+constexpr vx::boundary all_boundaries[] = {vx::boundary::clamp, vx::boundary::periodic, vx::boundary::zero,
+                                           vx::boundary::reflect};
 
 /// Up to five entries a row, in any column.
 examples::csr_rows<float> scattered_matrix(std::size_t rows, std::size_t cols) {

@@ -184,6 +184,16 @@ BOOST_AUTO_TEST_CASE(vorticity_agrees_with_the_exact_solution) {
     BOOST_TEST(std::set(column.begin(), column.end()).size() > 10U);
 }
 
+BOOST_AUTO_TEST_CASE(heat_agrees_with_the_exact_solution) {
+    BOOST_TEST(says(run("heat --size 18"), "52 steps"));
+}
+
+BOOST_AUTO_TEST_CASE(the_flow_past_a_cylinder_keeps_its_mass) {
+    BOOST_TEST(says(run("cylinder --size 32 --steps 400 --png wake.png"), "step 200 of 400"));
+    const std::vector<int> column = middle_column("wake.png");
+    BOOST_TEST(std::set(column.begin(), column.end()).size() > 10U);
+}
+
 BOOST_AUTO_TEST_CASE(spectrum_finds_and_draws_a_tone_in_a_long_recording) {
     record("tone.wav", wav, 150 * sample_rate + 1, {{2003, 0.5}});
     check_peaks(run("spectrum tone.wav --png tone.png"), {{2003, 0.5}});

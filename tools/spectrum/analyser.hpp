@@ -30,16 +30,10 @@ public:
           channels_(channels),
           batch_(std::bit_ceil(
               std::clamp<std::size_t>(std::min(length, block_samples / channels) / hop(), 1, 4096))),
-          window_(ctx, frame),
-          starts_(ctx, batch_ * frame),
-          samples_(ctx, block_length() * channels),
-          power_(ctx, batch_ * bins()),
-          total_(power_) {
-        const auto i = vx::element_index();
-        // A Hann window, scaled so that a sine of amplitude 1 has a power of 1.
-        window_ = (1 - cospi(vx::cast<float>(2 * i) / frame)) * (2.0 / frame);
-        starts_ = (i / frame * hop() + i % frame) * channels;
-    }
+          // A Hann window, scaled so that a sine of amplitude 1 has a power of 1.
+          window_(ctx, {frame}, (1 - cospi(vx::cast<float>(2 * vx::coordinate(0)) / frame)) * (2.0 / frame)),
+          samples_(vx::zeros<float>(ctx, {block_length(), channels})),
+          total_(vx::zeros<float>(ctx, {bins()})) {}
 
     std::size_t frame() const { return frame_; }
     std::size_t hop() const { return frame_ / 2; }
@@ -48,26 +42,17 @@ public:
     std::size_t block_length() const { return (batch_ - 1) * hop() + frame_; }
 
     /// Adds the first `frames` frames of a block of interleaved samples, and returns the power of each.
-    const vx::vector<float>& add(std::span<const float> block, std::size_t frames) {
-        const vx::fft_options rows{.shape = {batch_, frame_}, .axes = {1}};
+    const vx::array<float>& add(std::span<const float> block, std::size_t frames) {
         vx::copy(block, samples_);
-        power_ = 0;
+        const auto windowed = window_ * vx::windows(vx::transpose(samples_), frame_, hop());
         // Channels are averaged as powers, since their waves could cancel.
-        for (std::uint32_t channel = 0; channel < channels_; ++channel) {
-            const auto windowed = vx::tile(window_, batch_) * vx::gather(samples_, starts_ + channel);
-            power_ += abs2(vx::rfft(windowed, rows)) / channels_;
-        }
-        total_.slice(0, frames * bins()) += power_.slice(0, frames * bins());
+        power_ = vx::sum(abs2(vx::rfft(windowed, {.axes = {2}})), {.axes = {0}}) / channels_;
+        total_ += vx::sum(power_(vx::range(0, frames)), {.axes = {0}});
         frames_ += frames;
         return power_;
     }
 
-    vx::vector<float> mean_power() const {
-        vx::vector<float> rows = total_;
-        for (std::size_t half = rows.size() / 2; half >= bins(); half /= 2)
-            rows.slice(0, half) += rows.slice(half, 2 * half);
-        return rows.slice(0, bins()) / frames_;
-    }
+    vx::vector<float> mean_power() const { return total_ / frames_; }
 
 private:
     static constexpr std::size_t block_samples = std::size_t{1} << 19;
@@ -76,11 +61,7 @@ private:
     std::size_t channels_;
     std::size_t batch_;
     std::size_t frames_ = 0;
-    vx::vector<float> window_;
-    vx::vector<std::uint32_t> starts_;
-    vx::vector<float> samples_;
-    vx::vector<float> power_;
-    vx::vector<float> total_;
+    vx::array<float> window_, samples_, power_, total_;
 };
 
 /// The highest local maxima, down to 90 dB below the highest bin.

@@ -40,7 +40,7 @@ std::size_t analyse(SndfileHandle& audio, analyser& analysis, spectrogram* pictu
     const std::size_t hop = analysis.hop(), frame = analysis.frame();
     std::vector<float> block(analysis.block_length() * channels), last_frame;
     const auto add = [&](std::size_t frames) {
-        const vx::vector<float>& power = analysis.add(block, frames);
+        const vx::array<float>& power = analysis.add(block, frames);
         if (picture == nullptr) return;
         const auto rows = power.map();
         for (std::size_t i = 0; i < frames; ++i)

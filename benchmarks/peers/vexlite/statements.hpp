@@ -29,6 +29,8 @@ statement on_vectors(const vx::context& ctx, const opencl_operands& data, const 
 
 statement vector_statement(const vx::context& ctx, opencl_operands& data);
 statement transform_statement(const vx::context& ctx, opencl_operands& data);
+statement array_statement(const vx::context& ctx, opencl_operands& data, array_job job);
+statement lattice_statement(const vx::context& ctx, opencl_operands& data);
 statement axes_statement(const vx::context& ctx, opencl_operands& data);
 statement stencil_statement(const vx::context& ctx, opencl_operands& data);
 statement sorting_statement(const vx::context& ctx, opencl_operands& data);

@@ -27,11 +27,12 @@ inline constexpr std::string_view fold_pass_text = R"(
 #define DECLARE(k, x) value_type##k##n value##k[STRIP]; extra_type##k##n extra##k[STRIP]; EACH_PACK START_##k##n(value##k[s], extra##k[s]);
 #define MERGE_SEVERAL(k, x) { \
     value_type##k##n few = READ(k, next); \
-    extra_type##k##n few_extra = TAG(k, next); \
+    extra_type##k##n BEGIN_RUN_##k(few_extra, TAG(k, next)); \
     vx_unroll for (uint u = 1; u < VX_UNROLL; ++u) { \
         const value_type##k##n other = READ(k, next + u * advance); \
-        merge_few##k##n(&few, &few_extra, other, TAG(k, next + u * advance)); \
+        EXTEND_RUN_##k(&few, &few_extra, other, TAG(k, next + u * advance)); \
     } \
+    END_RUN_##k(&few, &few_extra, VX_UNROLL); \
     merge##k##n(&value##k[s], &extra##k[s], few, few_extra); }
 #if COMBINES
 #define MERGE_ONE(k, at) merge##k##n(&value##k[s], &extra##k[s], VALUE_IN(k, source, at), EXTRA_IN(k, source, at));

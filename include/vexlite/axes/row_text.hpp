@@ -47,14 +47,22 @@ inline constexpr pattern row_loop = R"(
     value_type##k##n value; \
     extra_type##k##n extra; \
     START_##k##n(value, extra); \
-    if (lane < packs) { EACH_STEP(1) { \
-        const uint u = 0; \
-        EACH_KEPT(RECALL, k) \
-        const value_type##k##n other = frame##k##n(VX_ARGUMENTS, start + PLACE); \
-        KEEP_##k \
+    if (lane < packs) { EACH_STEP(VX_UNROLL) { \
+        value_type##k##n few; \
+        extra_type##k##n few_extra; \
+        int taken = 1; \
+        vx_unroll for (uint u = 0; u < VX_UNROLL; ++u) { \
+            EACH_KEPT(RECALL, k) \
+            if (k == LAST_FOLD) { FETCH(start + row_length + PLACE) } \
+            const value_type##k##n other = frame##k##n(VX_ARGUMENTS, start + PLACE); \
+            KEEP_##k \
+            if (u == 0) few = other, BEGIN_RUN_##k(few_extra, TAG_##k##n(PLACE)); \
+            else if (lane + (step + u) * TEAM < packs) EXTEND_RUN_##k(&few, &few_extra, other, TAG_##k##n(PLACE)), ++taken; \
+        } \
+        END_RUN_##k(&few, &few_extra, taken); \
         if (lane + step * TEAM >= packs) continue; \
-        if (IS_UNROLLED) merge_few##k##n(&value, &extra, other, TAG_##k##n(PLACE)); \
-        else merge##k##n(&value, &extra, other, TAG_##k##n(PLACE)); \
+        if (IS_UNROLLED) merge_few##k##n(&value, &extra, few, few_extra); \
+        else merge##k##n(&value, &extra, few, few_extra); \
     } } \
     value_type##k total; \
     extra_type##k total_extra; \

@@ -61,15 +61,17 @@ public:
         for (int k = 0; k < statement_.length(); ++k) {
             if (statement_.plans[k].reads_in_step && statement_.plans[k].same_as < 0) folds_.push_back(k);
         }
-        program_shape shape = {.width = pack_width(kernels.context, statement_.nodes),
+        program_shape shape = {.width = pack_width(kernels.context, statement_.nodes, rows_.length >= 256),
                                .streams_results = true};
+
         shape.results_aligned = rows_.length % shape.width == 0;
         if (kernels.is_gpu() ? !trace_alignment(statement_, shape) : rows_.length < 2U * shape.width)
             shape = {.width = 1};
         const std::uint64_t packs = rows_.length / shape.width;
         const std::size_t pack_bytes = find_kept(kernels.is_gpu()) * shape.width;
         // A CPU's worker thread may have a stack of only 512 KiB.
-        std::uint64_t team = 1, steps = (std::uint64_t{256} << 10) / std::max<std::size_t>(pack_bytes, 1);
+        std::uint64_t team = 1, steps = std::bit_floor((std::uint64_t{256} << 10) /
+                                                       std::max<std::size_t>(pack_bytes, 1));
         if (kernels.is_gpu()) {
             const std::uint64_t held = shape.width > 1 ? TUNE("RH", 8) : 16;
             const std::uint64_t most = std::bit_floor(std::min<std::uint64_t>(
@@ -86,9 +88,9 @@ public:
         }
         if (packs > steps * team) kept_.clear();
         const bool is_unrolled = kernels.is_gpu() && packs <= steps * team;
-        shape.unroll = is_unrolled ? std::min<int>({static_cast<int>(steps), (int)TUNE("RU", 4),
-                                                    kernels.context.limits().max_unroll})
-                                   : 1;
+        shape.unroll = std::min<int>({static_cast<int>(std::bit_floor(std::min(steps, packs))),
+                                      count_costing(statement_, cost::heavy) > 2 ? 1 : (int)TUNE("RU", 4),
+                                      kernels.context.limits().max_unroll});
         kernel_inputs& inputs = kernels.begin(shape)
                                     .define("TEAM", team)
                                     .define("STEPS", steps)
@@ -97,6 +99,10 @@ public:
             .pass("const vx_index", "row_length", rows_.length)
             .write(row_loop);
         describe_folds(inputs);
+        // The last reduction has the most to compute, so a CPU fetches the next row meanwhile.
+        inputs.define("LAST_FOLD", folds_.back()).write("#define FETCH(i)");
+        kernels.is_gpu() || !TUNE("RF", 1) ? void(inputs.write("\n"))
+                                           : write_fetches(inputs, statement_, folds_.front(), false);
         kernels.build([&] { return states_of(statement_.code, folds_); });
         const std::uint64_t turns = kernels.is_gpu() ? 1 : divide_up(4096, packs),
                             teams = inputs.shape.group_size / team;
@@ -166,7 +172,7 @@ private:
                 inputs.write("#define KEEP_$k\n");
                 continue;
             }
-            inputs.carry("const vx_${work}n", "kept$k").write("#define KEEP_$k stash$k[step] = other;\n");
+            inputs.carry("const vx_${work}n", "kept$k").write("#define KEEP_$k stash$k[step + u] = other;\n");
             for (int k = 0; k < statement_.length(); ++k) {
                 if (can_recall(k, fold))
                     inputs.write("#undef VX_VALUE_${a}n\n#define VX_VALUE_${a}n(x) kept$k\n", k);

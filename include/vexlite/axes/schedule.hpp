@@ -75,7 +75,7 @@ VEXLITE_LAZY axis_schedule schedule_axes(const axis_layout& layout, const axis_b
     // Fewer packs than this do not repay an item's share of folding the team.
     constexpr std::uint64_t gpu_packs = 8;
     // A CPU streams whole rows past states that stay in its caches.
-    constexpr std::uint64_t cpu_strip_bytes = 64 << 10;
+    constexpr std::uint64_t cpu_columns = 8192, cpu_strip_bytes = 256 << 10;
     constexpr std::uint64_t cpu_packs = 4096;
 
     const auto width = static_cast<std::uint64_t>(budget.width);
@@ -84,7 +84,8 @@ VEXLITE_LAZY axis_schedule schedule_axes(const axis_layout& layout, const axis_b
     const std::uint64_t row_packs = layout.along_rows ? 1 : divide_up(layout.row(), width);
     axis_schedule plan;
     if (!budget.is_gpu_shaped && !budget.counts_iterations && !layout.along_rows)
-        plan.strip = std::min(cpu_strip_bytes / (width * budget.state_bytes), std::bit_ceil(row_packs));
+        plan.strip = std::min(std::min(cpu_columns, cpu_strip_bytes / budget.state_bytes) / width,
+                              std::bit_ceil(row_packs));
     plan.strips = divide_up(row_packs, plan.strip);
     plan.tasks = layout.along_rows ? layout.outputs : layout.outputs / layout.row() * plan.strips;
 

@@ -71,11 +71,15 @@ private:
         const bool is_whole = layout.row() % width == 0;
         // Several long rows side by side are the hardware's to prefetch; hints slow them by a tenth.
         constexpr std::uint64_t long_row = 128;
-        program_shape shape = {.width = width,
-                               .unroll = std::min(4, max_unroll(kernels_.statement)),
-                               .results_aligned = false,
-                               .operands_aligned = is_whole,
-                               .streams_operands = layout.along_rows || layout.row() < long_row};
+        // Not so for a state that takes long to merge.
+        const bool is_costly = state_bytes().first > 2 * bytes_of(kernels_.own().result);
+        program_shape shape = {
+            .width = width,
+            .unroll = std::min(is_costly && !kernels_.is_gpu() && layout.length >= 256 ? 8 : 4,
+                               max_unroll(kernels_.statement)),
+            .results_aligned = false,
+            .operands_aligned = is_whole,
+            .streams_operands = layout.along_rows || layout.row() < long_row || is_costly};
         // Only the one row of an output can end in single elements.
         const bool may_be_ragged =
             layout.row() >= 2U * width && (!layout.along_rows || layout.folded.axes.size() == 1);

@@ -37,6 +37,18 @@ vx_inline vx_$scalar finish$k(const vx_$work value$k, const vx_$extra extra$k) {
 
 )";
 
+/// A run of a few packs is folded first, and then merged as one.
+inline constexpr std::string_view run_pattern = R"(#define BEGIN_RUN_$k(extra, tag) extra = tag
+#define EXTEND_RUN_$k merge_few${k}n
+#define END_RUN_$k(value, extra, taken)
+)";
+
+inline constexpr std::string_view variance_run_pattern =
+    R"(#define BEGIN_RUN_$k(extra, tag) extra = vx_zero_${work}n
+#define EXTEND_RUN_$k(value, extra, x, tag) vx_extend_run_${work}n(value, extra, x)
+#define END_RUN_$k vx_end_run_${work}n
+)";
+
 constexpr void write_fold_state(text_writer& out, node_list nodes, int k) {
     const reduction_emitter reduction(out, nodes);
     reduction.merge_functions(k);
@@ -53,6 +65,7 @@ constexpr void write_fold_state(text_writer& out, node_list nodes, int k) {
     if (nodes[k].folds == reducer::sum && is_floating(nodes[k].works_on))
         reduction.fill("#define ADD_HALVES_$k(x) ((x).lo + (x).hi)\n", k);
     reduction.fill(fold_ends_pattern, k);
+    reduction.fill(nodes[k].folds == reducer::variance ? variance_run_pattern : run_pattern, k);
 }
 
 /// It is inline only in a loop over rows, which carries its value; see rows.hpp.

@@ -47,7 +47,7 @@ constexpr reducer_text text_of(const node& reduction) {
     *extra += other_extra + vx_to_long_int$n(own + size);
 )";
     // Chan's update. The value is a mean and a sum of squares; the extra, the mean's rounding error and a
-    // count. A sum that would overflow is kept negated, and 2^42 times smaller.
+    // count.
     constexpr std::string_view moments =
         R"(    const vx_$part own = (*extra).hi, count = vx_add_$part(own, other_extra.hi), zero = vx_zero_$part;
     const vx_$part share = vx_divide_$part(other_extra.hi, vx_where_$part(vx_less_$part(zero, count), count, vx_one_$part));

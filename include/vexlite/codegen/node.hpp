@@ -67,7 +67,7 @@ inline constexpr kind_description kind_table[] = {
 // clang-format on
 
 /// A floating product is `mantissa` times 2 to the `exponent`. Ranks exchange those, which cannot overflow.
-/// `variance` is that of twice its operand, whose own differences could overflow.
+/// `variance` is that of 8 times its operand, whose own differences could overflow.
 enum class reducer : std::uint8_t { sum, prod, mantissa, exponent, variance, min, max, argmin, argmax };
 
 /// An OpenCL C function that the user defined, after those it calls.

@@ -141,7 +141,7 @@ struct stage {
         return pack_reading::scattered;
     }
 
-    /// Whether an inline stage reads the rows around a position, so that a GPU should take tiles.
+    /// Whether an inline stage reads the rows around a position, and so gains from tiles.
     virtual bool reads_nearby_rows() const { return false; }
 
     /// Comes before any kernel is built, for outer stages first.

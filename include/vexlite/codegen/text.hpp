@@ -169,6 +169,10 @@ struct literal {
     constexpr std::string_view view() const { return {letters, N - 1}; }
 };
 
+/// A condition of a concept. Compilers quote it when it fails, and so say why.
+template <bool Holds, literal Why>
+inline constexpr bool holds = Holds;
+
 constexpr bool is_word_letter(char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '_'; }
 
 constexpr std::uint64_t text_hash(std::string_view text, std::uint64_t hash = 0xcbf29ce484222325) {

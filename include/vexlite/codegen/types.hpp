@@ -124,8 +124,10 @@ namespace vexlite {
 
 /// What a vector can hold.
 template <class T>
-concept element = std::same_as<T, std::remove_cv_t<T>> && !std::same_as<T, bool> &&
-                  sizeof(T) == detail::bytes_of(detail::type_of<T>);
+concept element = detail::holds<
+    std::same_as<T, std::remove_cv_t<T>> && !std::same_as<T, bool> &&
+        sizeof(T) == detail::bytes_of(detail::type_of<T>),
+    "vexlite: elements are integers, float, double, or complex ones; for a mask use std::uint8_t">;
 
 /// An element that was copied to the host. Assigning to it would not reach the device, so it is const.
 template <element T>

@@ -44,20 +44,40 @@ inline constexpr hook scaling_hooks[] = {
     const vx_bool$n fits = vx_isfinite_$part(sums.lo);
     return $times($over($where(fits, sums.lo, sums.hi), count.lo), $where(fits, vx_one_$part, $number(0x1p42f)));
 })"},
-    // x + y + gap * gap * weight, where a negative sum stands for a shrunk one.
+    // A variance's sum of squares is kept 2^40 times larger or, where that overflows, negated and shrunk. So
+    // it has
+    // all its digits wherever the variance fits.
+    {"grown", floats, "#define $self(x) $times(x, $number(0x1p40f))"},
+    {"squares_of", floats,
+     "#define $self(grown, shrunk) $where($less(grown, vx_highest_$type), grown, vx_negate_$type(shrunk))"},
+    // x + y + gap * gap * weight.
     {"squares_sum", floats,
-     R"(#define SMALL_$type(x) $where($less(x, vx_zero_$type), vx_negate_$type(x), vx_shrunk_$type(x))
+     R"(#define SHRUNK_$type(x) $where($less(x, vx_zero_$type), vx_negate_$type(x), $times(x, $number(0x1p-82f)))
 vx_inline $T $self($T x, $T y, $T gap, $T weight) {
-    const $T plain = $add($add(x, y), $times($times(gap, weight), gap));
-    const $T small = $add($add(SMALL_$type(x), SMALL_$type(y)), $times($times(vx_shrunk_$type(gap), weight), gap));
-    const vx_bool$n fits = vx_less_equal_$type(vx_zero_$type, x) & vx_less_equal_$type(vx_zero_$type, y) & $less(plain, vx_highest_$type);
-    return $where(fits, plain, vx_negate_$type(small));
+    const $T grown = $add($add(x, y), $times($times(gap, vx_grown_$type(weight)), gap));
+    const $T shrunk = $add($add(SHRUNK_$type(x), SHRUNK_$type(y)), $times($times(gap, vx_shrunk_$type(weight)), gap));
+    return $where($less(x, vx_zero_$type) | $less(y, vx_zero_$type), vx_negate_$type(shrunk), vx_squares_of_$type(grown, shrunk));
+})"},
+    // A run of a few values is summed around its first, which is quicker than merging each. Its value is that
+    // one
+    // and the grown squares; its extra, the distances over 8 and the shrunk squares.
+    {"extend_run", complexes, R"(vx_inline void $self($T* value, $T* extra, $T x) {
+    const vx_$part gap = $subtract(x.lo, (*value).lo);
+    *value = ($T)((*value).lo, $add((*value).hi, $times(vx_grown_$part(gap), gap)));
+    *extra = ($T)($add((*extra).lo, $times(gap, $number(0.125f))), $add((*extra).hi, $times(vx_shrunk_$part(gap), gap)));
+})"},
+    {"end_run", complexes, R"(#define LESS_$type(sum, mean) $where($less(sum, vx_highest_$part), \
+    vx_max_$part($subtract(sum, $times($times(mean, offset), count)), vx_zero_$part), sum)
+vx_inline void $self($T* value, $T* extra, const int taken) {
+    const vx_$part count = vx_spread_$part(vx_to_$real_int(taken)), offset = $times((*extra).lo, $over($number(8), count));
+    const vx_$part grown = LESS_$type((*value).hi, vx_grown_$part(offset)), shrunk = LESS_$type((*extra).hi, vx_shrunk_$part(offset));
+    *value = ($T)((*value).lo, vx_squares_of_$part(grown, shrunk));
+    *extra = ($T)(offset, count);
 })"},
     {"variance_from", complexes, R"(vx_inline vx_$part $self($T value, $T extra) {
-    const vx_bool$n is_shrunk = $less(value.hi, vx_zero_$part);
-    const vx_$part mean_square = $over(value.hi, extra.hi), scaled = $times(mean_square, $where(is_shrunk, $number(-0x1p44f), $number(4)));
+    const vx_$part scale = $where($less(value.hi, vx_zero_$part), $number(-0x1p48f), $number(0x1p-34f));
     // Of one infinite value, only the mean tells.
-    return $add($where(vx_isinf_$part(mean_square), vx_highest_$part, scaled), $subtract(value.lo, value.lo));
+    return $add($where(vx_isinf_$part(value.hi), vx_highest_$part, $times($over(value.hi, extra.hi), scale)), $subtract(value.lo, value.lo));
 })"},
 };
 

@@ -140,9 +140,10 @@ struct type_check {
     using checked = void;
 };
 
-/// A condition of a concept. Compilers quote it when it fails, and so say why.
-template <bool Holds, literal Why>
-inline constexpr bool holds = Holds;
+template <class T>
+concept host_value = std::floating_point<T> || requires(T& values) {
+    values.push_back(values.front());
+};
 
 /// The members of a device value that need the runtime. array_view.hpp defines it.
 template <class Value>
@@ -199,6 +200,12 @@ struct expression {
     }
 
     VEXLITE_DETAIL_REFUSE_HOST_USES
+
+    template <
+        detail::host_value Host,
+        detail::literal Why =
+            "vexlite: this value stays on the device; assign it to a vx::array, and use at() or to_host()">
+    requires(root.value.is_shaped) operator Host() const = delete;
 };
 
 /// An array, vector, view, slice, device scalar or expression.

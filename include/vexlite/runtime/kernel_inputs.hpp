@@ -79,8 +79,10 @@ struct program_shape {
     bool streams_results = false, streams_operands = false;
     /// Whether index maps are constants, for a program that is built for each size anyway.
     bool fixes_maps = false;
-    /// For a loop over tiles: the positions from one of their rows to the next.
-    std::uint64_t tile_pitch = 0;
+    /// For a loop over tiles: the length of their rows, and the positions from one row to the next.
+    std::uint64_t tile_columns = 0, tile_pitch = 0;
+    /// Whether it goes down the rows rather than along them.
+    bool walks_down = false;
 };
 
 class kernel_inputs {
@@ -163,8 +165,10 @@ public:
             ++at;
         if (at == parameters_.size())
             pass("const vx_index", name, factor, at).pass("const vx_index", "shift$a", shift, at);
-        shape.long_indices ? write("((i) / divisor$a)\n", at)
-                           : write("((vx_index)((ulong)(i) * divisor$a >> shift$a))\n", at);
+        shape.long_indices ? write("(") : write("((vx_index)((ulong)");
+        // What is the same along a tile's row can then leave its loop.
+        stays_in_row&& divisor % shape.tile_columns == 0 ? write("row_start") : write("(i)");
+        shape.long_indices ? write(" / divisor$a)\n", at) : write(" * divisor$a >> shift$a))\n", at);
     }
 
     std::span<const entry> parameters() const { return parameters_; }
@@ -192,6 +196,8 @@ public:
     program_shape shape;
     /// The node whose kernels these are, and the one that patterns are filled for.
     int owner = 0, k = 0;
+    /// Whether that node is asked only for positions in the row at which a loop over tiles is.
+    bool stays_in_row = false;
     /// Of all that the program's text depends on.
     digest key;
 

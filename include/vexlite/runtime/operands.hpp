@@ -88,7 +88,9 @@ private:
         if (n.kind != node_kind::stage) return;
         own.is_inline ? inputs_.write("#define VX_STAGE_$k(computed, loaded) computed\n")
                       : inputs_.write("#define VX_STAGE_$k(computed, loaded) loaded\n");
+        inputs_.stays_in_row = inputs_.shape.tile_pitch > 0 && n.frame == main_frame && !own.map;
         if (own.is_inline || k == owner_) statement_.bindings[k].request->describe(inputs_, statement_, k);
+        inputs_.stays_in_row = false;
     }
 
     void describe_stride(const node_plan& own, int first) {
@@ -119,7 +121,7 @@ private:
         const node& n = statement_.nodes[k];
         const bool may = n.frame == main_frame ? inputs_.shape.streams_results
                                                : n.frame == owner_ && inputs_.shape.streams_operands;
-        if (!may || !n.is_vector() ||
+        if (!may || !n.is_vector() || (inputs_.shape.walks_down && !n.is_target()) ||
             statement_.plans[k].size * bytes_of(n.result) < statement_.context.tuned.streaming_bytes)
             return false;
         for (int other = 0; n.is_target() && other < statement_.length(); ++other) {

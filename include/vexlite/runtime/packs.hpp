@@ -22,7 +22,7 @@ inline bool needs_long_indices(const bound_statement& statement) {
 }
 
 /// The elements in a pack of these nodes, if their memory is aligned.
-inline int pack_width(const context_state& context, node_list nodes) {
+inline int pack_width(const context_state& context, node_list nodes, bool fills_registers = false) {
     std::size_t widest = 1;
     int most = context.limits().max_width;
     for (const node& n : nodes) {
@@ -33,7 +33,7 @@ inline int pack_width(const context_state& context, node_list nodes) {
         if (n.price() == cost::heavy) most = std::min(most, context.limits().max_heavy_width);
     }
     constexpr int access_bytes = 16;
-    constexpr int cpu_width = 8;
+    const int cpu_width = fills_registers && context.tuned.register_bytes >= 16 * widest ? 16 : 8;
     return std::min(context.tuned.is_gpu_shaped ? access_bytes / static_cast<int>(widest) : cpu_width, most);
 }
 

@@ -45,6 +45,8 @@ struct tuning {
     fft_tuning fft;
     /// A vector this large comes from memory, and would only flush the caches on its way back.
     std::uint64_t streaming_bytes = ~std::uint64_t{0};
+    /// The widest packs that a CPU's registers hold. They pay where arithmetic, not memory, takes the time.
+    std::size_t register_bytes = 32;
 };
 
 /// Calls `visit(key, member, least, most)` for each value that a tuning file may set. Results are right for
@@ -133,7 +135,10 @@ inline tuning default_tuning(const device_facts& device, kernel_shape shape) {
     if (shape == kernel_shape::automatic ? is_cpu : shape == kernel_shape::cpu) {
         tuning tuned = cpu_tuning;
         // PoCL names the instruction set. With twice the registers, a larger butterfly still fits them.
-        if (mentions(device.name, "avx512")) tuned.fft.radix = 16;
+        if (mentions(device.name, "avx512")) {
+            tuned.fft.radix = 16;
+            tuned.register_bytes = 64;
+        }
         return tuned;
     }
     tuning tuned = gpu_tuning;

@@ -52,7 +52,7 @@ private:
                    : !is_whole && innermost() < 2U * width)
             shape_.width = 1;
         // Along rows an item's packs lie side by side, and a GPU coalesces only a few of those.
-        const int unroll = is_gpu ? (along_rows() ? (shape_.width > 1 ? TUNE("SR", 2) : 4) : TUNE("SC", 8))
+        const int unroll = is_gpu         ? (along_rows() ? (shape_.width > 1 ? 1 : 2) : TUNE("SC", 8))
                            : along_rows() ? 4
                                           : TUNE("SU", 1);
         shape_.unroll = takes_one ? 1 : std::min(unroll, max_unroll(statement));
@@ -76,7 +76,7 @@ private:
              .wanted_groups = device.compute_units * (is_gpu ? 2 : 1),
              .max_iterations = takes_one ? 1 : std::max<std::size_t>(context.limits().max_iterations, 2),
              .counts_iterations = context.limits().loop_budget != no_limit,
-             .state_bytes = TUNE("SB", 4) * sum_bytes(),
+             .state_bytes = TUNE("SB", 16) * sum_bytes(),
              .gpu_columns = TUNE("SW", 8)});
         shape_.group_size = plan_.team * plan_.teams;
     }

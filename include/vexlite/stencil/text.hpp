@@ -127,8 +127,8 @@ vx_inline vx_$pack stage${k}n(VX_PARAMETERS, const vx_index i) {
     vx_$pack total = vx_zero_$pack;
     $T window[VX_LEFT_$k + VX_WIDTH + VX_RIGHT_$k];
     int shift;
-    VX_READ_AHEAD_$k(i + OFFSET_$k(VX_BACK_$k * rows$k + VX_DOWN_$k, 0))
 #ifdef VX_TAPS_$k
+    VX_READ_AHEAD_$k(i + OFFSET_$k(VX_BACK_$k * rows$k + VX_DOWN_$k, 0))
     VX_TAPS_$k(ROW_RUN_$k, ROW_TAP_$k)
 #else
     EACH_ROW_$k {

@@ -20,6 +20,9 @@ struct range {
             : optional(std::is_unsigned_v<T> && static_cast<std::int64_t>(given) < 0
                            ? std::numeric_limits<std::int64_t>::max()
                            : static_cast<std::int64_t>(given)) {}
+
+        template <std::floating_point T, detail::literal Why = "vexlite: the ends of a range are integers">
+        end(T) = delete;
     };
 
     range() = default;
