@@ -14,7 +14,20 @@ VEXLITE_LAZY class map_describer {
 public:
     static void describe(kernel_inputs& inputs, const bound_statement& statement, int k) {
         const map_describer describer{inputs, statement.nodes[k], statement.plans[k]};
-        describer.locate();
+        // Views of one array at several offsets then share their arithmetic.
+        int first = 0;
+        while (statement.repeats(first) || !statement.nodes[first].shares_frame(describer.n_) ||
+               key_of(statement.plans[first].map) != describer.own_.map->key)
+            ++first;
+        first == k
+            ? describer.locate()
+            : void(inputs.write(
+                  "#define VX_AT_$k VX_AT_$a\n#define VX_HERE_$k VX_HERE_$a\n#define VX_FITS_$k VX_FITS_$a\n",
+                  first));
+        describer.n_.takes(takes_stride)
+            ? inputs.write("#define VX_BASE_$k (VX_BUFFER_$k + start$k)\n")
+                  .pass("const vx_index", "start$k", describer.own_.elements.offset)
+            : inputs.write("#define VX_BASE_$k VX_BUFFER_$k\n");
         describer.n_.is_target() ? describer.store() : describer.read();
     }
 
@@ -31,9 +44,7 @@ private:
     void locate() const {
         const int links = static_cast<int>(chain().size());
         for (int link = 0; link < links; ++link) {
-            const layout& each = chain()[link];
-            inputs_.define_map(first_map + link,
-                               {each.offset + (link + 1 == links ? own_.elements.offset : 0), each.axes});
+            inputs_.define_map(first_map + link, chain()[link]);
             link == 0 ? inputs_.write("#define VX_LINK_$k_4 VX_MAP_$k_4\n")
                       : inputs_.write("#define VX_LINK_$k_$a(i) VX_MAP_$k_$a(VX_LINK_$k_$b(i))\n",
                                       first_map + link, first_map + link - 1);
@@ -67,8 +78,8 @@ private:
 #define VX_PACK_$k(at) stage${k}n(VX_ARGUMENTS, vx_guarded_index(at))
 )");
         } else {
-            inputs_.write(R"(#define VX_ONE_$k(at) vx_load_$scalar(VX_BUFFER_$k + vx_guarded_index(at), 1, 0)
-#define VX_PACK_$k(at) vx_load_$pack(VX_BUFFER_$k + vx_guarded_index(at), 1, VX_ALIGNED_$k)
+            inputs_.write(R"(#define VX_ONE_$k(at) vx_load_$scalar(VX_BASE_$k + vx_guarded_index(at), 1, 0)
+#define VX_PACK_$k(at) vx_load_$pack(VX_BASE_$k + vx_guarded_index(at), 1, VX_ALIGNED_$k)
 )");
         }
         inputs_.write(R"(#undef VX_VALUE_$k
@@ -85,14 +96,14 @@ private:
 
     void store() const {
         inputs_.write(
-            R"(#define VX_PUT_$k(at, x) vx_store_$scalar(VX_BUFFER_$k + vx_guarded_index(at), 1, 0, x)
+            R"(#define VX_PUT_$k(at, x) vx_store_$scalar(VX_BASE_$k + vx_guarded_index(at), 1, 0, x)
 #define VX_STORE_$k(x) VX_PUT_$k(VX_HERE_$k(0), x)
 #define VX_NEAR_$k(lane) VX_PUT_$k(VX_HERE_$k(0x##lane), vx_lane_$pack(stored, lane));
 #define VX_FAR_$k(lane) VX_PUT_$k(VX_AT_$k(i + 0x##lane), vx_lane_$pack(stored, lane));
 #define VX_STORE_${k}n(x) { \
     const vx_$pack stored = x; \
     if (!VX_FITS_$k) { vx_each_lane(VX_FAR_$k) } else { )");
-        is_run(1) ? inputs_.write("vx_store_$pack(VX_BUFFER_$k + vx_guarded_index(VX_HERE_$k(0)), 1, "
+        is_run(1) ? inputs_.write("vx_store_$pack(VX_BASE_$k + vx_guarded_index(VX_HERE_$k(0)), 1, "
                                   "VX_ALIGNED_$k, stored); } }\n")
                   : inputs_.write("vx_each_lane(VX_NEAR_$k) } }\n");
     }

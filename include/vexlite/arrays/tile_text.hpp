@@ -4,10 +4,15 @@
 // map is linear, so an item divides once and then only adds strides.
 //
 // A group is ACROSS by DOWN by SLABS items, and an item takes blocks of HEIGHT rows by PACKS packs. What an
-// edge leaves of a block goes element by element; where blocks are LARGE, only what is less than a pack. A
-// CPU takes the same rows of one slab after another, and so finds a neighbouring slab in its cache. Blocks
-// start SKEW columns early where that aligns their stores: a GPU reads a sector before it writes part of it.
-// Where evaluating an element twice does no harm, a CPU's last pack of a row STEPS_BACK to end with the row.
+// edge leaves of a block goes element by element. A node is *turned* if its neighbours in memory lie down the
+// columns.
+//
+//   SKEW         Blocks start this many columns early, to align their stores: a GPU reads a sector to write
+//   part of it. STEPS_BACK   A row's last pack ends with the row, where evaluating an element twice does no
+//   harm. LARGE        A block is a CPU's whole tile, so at an edge it keeps as many packs as fit.
+//   SLABS_FIRST  A CPU takes the same rows of one slab after another, and so finds their neighbours in its
+//   cache. MIRRORS      Square tiles go in shells, each next to its mirror image, which `a + transpose(a)`
+//   reads too.
 
 #include <vexlite/runtime/kernel_inputs.hpp>
 
@@ -17,7 +22,6 @@ inline constexpr pattern tile_loop = R"(#define VX_HAS_EDGES 1
 #define TILE_PLACE(h, c) \
     const vx_index down = top + (h), across = left + (c) - SKEW, row_start = corner + down * tile_pitch, i = row_start + across;
 #if MIRRORS
-// Square tiles go in shells, each next to its mirror image, which reads the same memory in `a + transpose(a)`.
 #define REORDER \
     const vx_index in_slab = group - VX_QUOTIENT_$k_1_2(group) * tiles_across * tiles_down; \
     vx_index shell = (vx_index)(vx_sqrt_float((float)in_slab) + 0.5f); \
@@ -34,12 +38,15 @@ inline constexpr pattern tile_loop = R"(#define VX_HAS_EDGES 1
     REORDER \
     const vx_index band = VX_QUOTIENT_$k_1_1(tile), layer = VX_QUOTIENT_$k_1_2(tile); \
     const vx_index slab = layer * SLABS + member / (ACROSS * DOWN); \
-    if (slab >= n) return; \
+    if (SLABS > 1 && slab >= n) return; \
     const vx_index corner = VX_MAP_$k_0(slab); \
-    const vx_index first_left = ((tile - band * tiles_across) * STEPS_ACROSS * PACKS * ACROSS + member % ACROSS) * VX_WIDTH; \
-    vx_index top = ((band - layer * tiles_down) * STEPS_DOWN * DOWN + member / ACROSS % DOWN) * HEIGHT; \
-    for (vx_index step_down = 0; step_down < STEPS_DOWN && top < tile_rows; ++step_down, top += HEIGHT) \
-    for (vx_index step = 0, left = first_left; step < STEPS_ACROSS && left < tile_columns + SKEW; ++step, left += PACKS * VX_WIDTH) { \
+    const vx_index tile_left = (tile - band * tiles_across) * STEPS_ACROSS * PACKS * ACROSS * VX_WIDTH; \
+    const vx_index tile_top = (band - layer * tiles_down) * STEPS_DOWN * DOWN * HEIGHT; \
+    SHARE_ALL \
+    for (vx_index step_down = 0, top = tile_top + member / ACROSS % DOWN * HEIGHT; \
+         step_down < STEPS_DOWN && top < tile_rows; ++step_down, top += HEIGHT) \
+    for (vx_index step = 0, left = tile_left + member % ACROSS * VX_WIDTH; \
+         step < STEPS_ACROSS && left < tile_columns + SKEW; ++step, left += PACKS * VX_WIDTH) { \
         if (STEPS_BACK && left + VX_WIDTH > tile_columns) left = tile_columns - VX_WIDTH; \
         const bool is_whole = top + HEIGHT <= tile_rows && left + 1 > SKEW && \
             left + ((PACKS - 1) * ACROSS + 1) * VX_WIDTH <= tile_columns + SKEW; \
@@ -57,31 +64,46 @@ inline constexpr pattern tile_loop = R"(#define VX_HAS_EDGES 1
     vx_rolled for (uint c = LARGE && h < height ? packs * VX_WIDTH : 0; c < PACKS * VX_WIDTH; ++c) { \
         TILE_PLACE(h, c / VX_WIDTH * ACROSS * VX_WIDTH + c % VX_WIDTH) \
         if (across >= tile_columns) { if (LARGE) break; continue; }
-#if LARGE
-#define TURN_LOOP vx_rolled
-#else
-#define TURN_LOOP vx_unroll
-#endif
 #define VX_CLOSE }
 )";
 
-/// For a node whose neighbours in memory lie down the columns: squares of packs are transposed in registers.
+/// A CPU transposes a turned node's block in registers, a square of packs at a time.
 inline constexpr pattern turn_pattern = R"(#undef VX_VALUE_${k}n
 #define VX_VALUE_${k}n(x) turned$k[held + u]
 #define SPILL_$k(lane) square[l * VX_WIDTH + 0x##lane] = vx_lane_$pack(column, lane);
 #define PICK_$k(lane) square[0x##lane * VX_WIDTH + l]
 #define TURN_$k \
     vx_$pack turned$k[HEIGHT * PACKS]; \
-    TURN_LOOP for (uint c = 0; c < packs; ++c) TURN_LOOP for (uint h = 0; h < height; h += VX_WIDTH) { \
+    vx_rolled for (uint c = 0; c < packs; ++c) vx_rolled for (uint h = 0; h < height; h += VX_WIDTH) { \
         $T square[VX_WIDTH * VX_WIDTH]; \
         vx_unroll for (uint l = 0; l < VX_WIDTH; ++l) { \
-            TILE_PLACE(h, c * ACROSS * VX_WIDTH + l) \
+            TILE_PLACE(h, c * VX_WIDTH + l) \
             FETCH_TURNED_$k \
             const vx_$pack column = VX_PACK_$k(VX_HERE_$k(0)); \
             vx_each_lane(SPILL_$k) \
         } \
         vx_unroll for (uint l = 0; l < VX_WIDTH; ++l) turned$k[(h + l) * PACKS + c] = vx_lanes_$pack(PICK_$k); \
     }
+)";
+
+/// A GPU's group reads its tile down the columns into local memory, whose rows are padded to spread them over
+/// the banks. Past an edge it repeats the tile's first row or column.
+inline constexpr pattern share_pattern = R"(#undef VX_VALUE_${k}n
+#define VX_VALUE_${k}n(x) vx_lanes_$pack(PICK_$k)
+#define SHARED_$k(row, column) shared$k[(row) * (ACROSS * PACKS * VX_WIDTH + 1) + (column)]
+#define PICK_$k(lane) SHARED_$k(down - tile_top, across - tile_left + 0x##lane)
+#define SPILL_$k(lane) SHARED_$k(row + 0x##lane, column) = vx_lane_$pack(columns$k[s], lane);
+#define EACH_SHARE_$k vx_unroll for (uint s = 0; s < HEIGHT * PACKS; ++s) { \
+    const uint at = (s * VX_GROUP_SIZE + member) * VX_WIDTH, row = at % (DOWN * HEIGHT), column = at / (DOWN * HEIGHT);
+#define TURN_$k \
+    local $T shared$k[DOWN * HEIGHT * (ACROSS * PACKS * VX_WIDTH + 1)]; \
+    vx_$pack columns$k[HEIGHT * PACKS]; \
+    EACH_SHARE_$k \
+        const vx_index down = tile_top + (tile_top + row < tile_rows ? row : 0), row_start = corner + down * tile_pitch; \
+        const vx_index across = tile_left + (tile_left + column < tile_columns ? column : 0); \
+        columns$k[s] = VX_PACK_$k(VX_HERE_$k(0)); \
+    } \
+    EACH_SHARE_$k vx_each_lane(SPILL_$k) }
 )";
 
 }  // namespace vexlite::detail

@@ -73,23 +73,22 @@ public:
         std::uint64_t team = 1, steps = std::bit_floor((std::uint64_t{256} << 10) /
                                                        std::max<std::size_t>(pack_bytes, 1));
         if (kernels.is_gpu()) {
-            const std::uint64_t held = shape.width > 1 ? TUNE("RH", 8) : 16;
+            const std::uint64_t held = shape.width > 1 ? 8 : 16;
             const std::uint64_t most = std::bit_floor(std::min<std::uint64_t>(
                 {1024, kernels.group_limit(),
                  std::max<std::uint64_t>(
                      kernels.context.device.facts().local_memory / (2 * partial_state_bytes * folds_.size()),
                      1)}));
-            team = std::min(
-                std::max(std::min<std::uint64_t>(std::bit_ceil(divide_up(packs, 4)), TUNE("RT", 256)),
-                         std::bit_ceil(divide_up(packs, held))),
-                most);
+            team = std::min(std::max(std::min<std::uint64_t>(std::bit_ceil(divide_up(packs, 4)), 256),
+                                     std::bit_ceil(divide_up(packs, held))),
+                            most);
             steps = std::min(std::bit_ceil(divide_up(packs, team)), held);
             shape.group_size = std::max(team, std::min<std::uint64_t>(128, most));
         }
         if (packs > steps * team) kept_.clear();
         const bool is_unrolled = kernels.is_gpu() && packs <= steps * team;
         shape.unroll = std::min<int>({static_cast<int>(std::bit_floor(std::min(steps, packs))),
-                                      count_costing(statement_, cost::heavy) > 2 ? 1 : (int)TUNE("RU", 4),
+                                      count_costing(statement_, cost::heavy) > 2 ? 1 : 4,
                                       kernels.context.limits().max_unroll});
         kernel_inputs& inputs = kernels.begin(shape)
                                     .define("TEAM", team)
@@ -101,8 +100,8 @@ public:
         describe_folds(inputs);
         // The last reduction has the most to compute, so a CPU fetches the next row meanwhile.
         inputs.define("LAST_FOLD", folds_.back()).write("#define FETCH(i)");
-        kernels.is_gpu() || !TUNE("RF", 1) ? void(inputs.write("\n"))
-                                           : write_fetches(inputs, statement_, folds_.front(), false);
+        kernels.is_gpu() ? void(inputs.write("\n"))
+                         : write_fetches(inputs, statement_, folds_.front(), false);
         kernels.build([&] { return states_of(statement_.code, folds_); });
         const std::uint64_t turns = kernels.is_gpu() ? 1 : divide_up(4096, packs),
                             teams = inputs.shape.group_size / team;
@@ -153,9 +152,7 @@ private:
             const node& root = statement_.nodes[fold - 1];
             bool is_recalled = false;
             for (int k = 0; k < statement_.length(); ++k) is_recalled |= can_recall(k, fold);
-            if (!is_recalled || root.result != root.used_as ||
-                (root.in_memory() && (!is_gpu || TUNE("RK", 0))))
-                continue;
+            if (!is_recalled || root.result != root.used_as || (root.in_memory() && !is_gpu)) continue;
             kept_.push_back(fold);
             bytes += bytes_of(root.result);
         }

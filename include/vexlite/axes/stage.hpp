@@ -64,19 +64,19 @@ private:
     }
 
     program_shape shape_for(const axis_layout& layout) const {
-        int width = combines() ? 1 : 16;
+        // On a GPU, wide packs of several states would leave too few items to hide the wait for memory.
+        const bool is_costly = state_bytes().first > 2 * bytes_of(kernels_.own().result);
+        int width = combines() ? 1 : kernels_.is_gpu() && state_bytes().first >= 32 ? 2 : 16;
         for (const int k : folds_)
             width = std::min(width, pack_width(context_, kernels_.statement.nodes.first(k).subspan(
                                                              kernels_.statement.nodes[k].first)));
         const bool is_whole = layout.row() % width == 0;
         // Several long rows side by side are the hardware's to prefetch; hints slow them by a tenth.
         constexpr std::uint64_t long_row = 128;
-        // Not so for a state that takes long to merge.
-        const bool is_costly = state_bytes().first > 2 * bytes_of(kernels_.own().result);
+        // Not so for states that take long to merge.
         program_shape shape = {
             .width = width,
-            .unroll = std::min(is_costly && !kernels_.is_gpu() && layout.length >= 256 ? 8 : 4,
-                               max_unroll(kernels_.statement)),
+            .unroll = std::min(is_costly && layout.length >= 256 ? 8 : 4, max_unroll(kernels_.statement)),
             .results_aligned = false,
             .operands_aligned = is_whole,
             .streams_operands = layout.along_rows || layout.row() < long_row || is_costly};

@@ -14,10 +14,6 @@
 
 namespace vexlite::detail {
 
-inline std::uint64_t TUNE(const char* name, std::uint64_t usual) {
-    const char* v = std::getenv(name);
-    return v ? std::atoi(v) : usual;
-}
 class launcher {
 public:
     /// For stage `owner`, or with the last target for the statement's own kernels.

@@ -52,9 +52,7 @@ private:
                    : !is_whole && innermost() < 2U * width)
             shape_.width = 1;
         // Along rows an item's packs lie side by side, and a GPU coalesces only a few of those.
-        const int unroll = is_gpu         ? (along_rows() ? (shape_.width > 1 ? 1 : 2) : TUNE("SC", 8))
-                           : along_rows() ? 4
-                                          : TUNE("SU", 1);
+        const int unroll = is_gpu ? (along_rows() ? (shape_.width > 1 ? 1 : 2) : 8) : along_rows() ? 4 : 1;
         shape_.unroll = takes_one ? 1 : std::min(unroll, max_unroll(statement));
 
         const device_facts& device = context.device.facts();
@@ -71,13 +69,12 @@ private:
              .unroll = shape_.unroll,
              .group_size = std::clamp<std::size_t>(
                  fitting, 1,
-                 std::min<std::size_t>(is_gpu ? (along_rows() ? TUNE("SG", 256) : TUNE("SH", 512)) : 1,
-                                       kernels_.group_limit())),
+                 std::min<std::size_t>(is_gpu ? (along_rows() ? 256 : 512) : 1, kernels_.group_limit())),
              .wanted_groups = device.compute_units * (is_gpu ? 2 : 1),
              .max_iterations = takes_one ? 1 : std::max<std::size_t>(context.limits().max_iterations, 2),
              .counts_iterations = context.limits().loop_budget != no_limit,
-             .state_bytes = TUNE("SB", 16) * sum_bytes(),
-             .gpu_columns = TUNE("SW", 8)});
+             .state_bytes = 16 * sum_bytes(),
+             .gpu_columns = 8});
         shape_.group_size = plan_.team * plan_.teams;
     }
 
