@@ -27,7 +27,7 @@ BASES = ["codegen/types.hpp", "expr/expression.hpp", "runtime/opencl.hpp", "runt
 
 
 # Between them these use all of the library, so clang-tidy need not walk through it again for every other folder.
-SEE_THE_LIBRARY = ["core", "tools", "mpi"]
+SEE_THE_LIBRARY = ["tests/arrays", "tests/core", "tests/mpi", "tools"]
 
 
 def sources(*suffixes):
@@ -99,7 +99,7 @@ def check_headers(build, pool):
 
 def group_of(source):
     parts = source.relative_to(ROOT).parts
-    return ROOT.joinpath(*parts[:2 if parts[0] == "tests" else 1])
+    return ROOT.joinpath(*parts[:2 if parts[0] == "tests" or parts[:2] == ("examples", "mpi") else 1])
 
 
 def check_tidy(build, pool):
@@ -114,13 +114,13 @@ def check_tidy(build, pool):
         return dict.fromkeys(word for word in words if re.match("-I|-isystem|-D(?!VEXLITE_SEPARATE)[A-Z]|-fopenmp|-fPIC", word))
 
     def tidy(group):
-        unit = build / f"{group.name}.cpp"
+        unit = build / f"{'-'.join(group.relative_to(ROOT).parts)}.cpp"
         members = [source for source in sources(".cpp") if group_of(source) == group]
         unit.write_text("".join(f'#define main main_{i}\n#include "{source}"  // NOLINT\n#undef main\n'
                                 for i, source in enumerate(members)))
         return run(f"clang-tidy {group.relative_to(ROOT)}", os.environ["CLANG_TIDY"], "--quiet",
                    f"--config-file={ROOT / '.clang-tidy'}", unit, "--", *FLAGS, *flags_for(group), *mpi_flags(build),
-                   *([] if group.name in SEE_THE_LIBRARY else ["--system-header-prefix=vexlite"]),
+                   *([] if group.relative_to(ROOT).as_posix() in SEE_THE_LIBRARY else ["--system-header-prefix=vexlite"]),
                    # Clang 22 warns of libstdc++ 12's own std::stable_sort.
                    "-Wno-deprecated-declarations")
 

@@ -106,7 +106,10 @@ void compare() {
 }  // namespace
 }  // namespace collision
 
-int main() try { collision::compare(); } catch (const std::exception& failure) {
+int main() try {
+    collision::compare();
+    return 0;
+} catch (const std::exception& failure) {
     std::fprintf(stderr, "%s\n", failure.what());
     return 1;
 }

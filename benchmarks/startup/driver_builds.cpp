@@ -95,6 +95,7 @@ int main() try {
                             "CUDA_CACHE_DISABLE=1"})
         putenv(const_cast<char*>(off));
     compare_driver_builds();
+    return 0;
 } catch (const std::exception& failure) {
     std::fprintf(stderr, "%s\n", failure.what());
     return 1;

@@ -14,7 +14,7 @@ namespace vexlite {
 
 /// A row-major array of 0 to 8 axes in a device's memory.
 template <element T>
-class array : public detail::indexed<array<T>>, public detail::stays_on_device {
+class array : public detail::indexed<array<T>, true>, public detail::stays_on_device {
 public:
     using value_type = T;
     using size_type = std::size_t;

@@ -92,19 +92,16 @@ struct members_of {
 
     template <class Self, class... Indices>
     static auto index(Self& e, const Indices&... indices) {
-        static_assert((array_index<Indices> && ...),
-                      "vexlite: an index is an integer, a vx::range or vx::newaxis; for indices on the "
-                      "device use vx::gather, and for a mask vx::where");
         return relaid(e, [&](const layout& whole) {
             indexer part(whole);
-            if constexpr ((array_index<Indices> && ...)) (part.take(indices), ...);
+            (part.take(indices), ...);
             return part.finish();
         });
     }
 };
 
 /// What arrays, vectors, views and slices have in common with expressions.
-template <class Target>
+template <class Target, bool IsShaped = false>
 class indexed : public compound_assignments<Target> {
 public:
     vexlite::extents shape() const { return shape_of(chain_of(self().terminal())[0]); }
@@ -112,14 +109,14 @@ public:
 
     /// A view, for an integer, a `range` or `newaxis` on each axis. Trailing axes may be left out.
     template <class... Indices>
+    requires indices_for<IsShaped, Indices...>
     auto operator()(const Indices&... indices) {
         return members_of<Target>::index(static_cast<Target&>(*this), indices...);
     }
 
     template <class... Indices>
-    auto operator()(const Indices&... indices) const {
-        return members_of<Target>::index(self(), indices...);
-    }
+    requires indices_for<IsShaped, Indices...>
+    auto operator()(const Indices&... indices) const { return members_of<Target>::index(self(), indices...); }
 
     VEXLITE_DETAIL_REFUSE_HOST_USES
 
@@ -141,7 +138,7 @@ struct stays_on_device {
 
 /// Some elements of an array or vector, to read or assign. It shares their memory.
 template <element T>
-class array_view : public detail::indexed<array_view<T>>, public detail::stays_on_device {
+class array_view : public detail::indexed<array_view<T>, true>, public detail::stays_on_device {
 public:
     using value_type = T;
     using terminal_type = detail::view_terminal<detail::type_of<T>>;

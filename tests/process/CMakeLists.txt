@@ -1,7 +1,7 @@
 # Two builds of one plugin, which hold all the code that they run and can really be unloaded.
 foreach(sign plus minus)
     add_library(plugin_${sign} MODULE plugin.cpp)
-    target_compile_definitions(plugin_${sign} PRIVATE OPERATOR=$<IF:$<STREQUAL:${sign},plus>,+,->)
+    target_compile_definitions(plugin_${sign} PRIVATE SIGN_${sign})
     target_compile_options(plugin_${sign} PRIVATE -fvisibility=hidden $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
     target_link_libraries(plugin_${sign} PRIVATE vexlite_test_options vexlite::vexlite)
 endforeach()

@@ -1,6 +1,8 @@
 #include "plugin.hpp"
 
-#ifndef OPERATOR
+#ifdef SIGN_minus
+#define OPERATOR -
+#else
 #define OPERATOR +
 #endif
 

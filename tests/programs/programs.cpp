@@ -184,6 +184,10 @@ BOOST_AUTO_TEST_CASE(vorticity_agrees_with_the_exact_solution) {
     BOOST_TEST(std::set(column.begin(), column.end()).size() > 10U);
 }
 
+BOOST_AUTO_TEST_CASE(the_first_program_centres_its_rows) {
+    BOOST_TEST(says(run("row_means"), "-2\n-1\n3\n-3\n-2\n5\n"));
+}
+
 BOOST_AUTO_TEST_CASE(heat_agrees_with_the_exact_solution) {
     BOOST_TEST(says(run("heat --size 18"), "52 steps"));
 }

@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <complex>
-#include <cstring>
 
 #include <vexlite/codegen/handle.hpp>
 #include <vexlite/codegen/index_map.hpp>
@@ -32,9 +31,12 @@ struct host_number {
     }
 
     bool operator==(const host_number& other) const {
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): 0.0 and -0.0 are different operands
-        return holds == other.holds && integer == other.integer &&
-               std::memcmp(&value, &other.value, sizeof value) == 0;
+        // 0.0 and -0.0 are different operands.
+        using bits = std::array<std::uint64_t, 2>;
+        const auto bits_of = [](std::complex<double> z) {
+            return bits{std::bit_cast<std::uint64_t>(z.real()), std::bit_cast<std::uint64_t>(z.imag())};
+        };
+        return holds == other.holds && integer == other.integer && bits_of(value) == bits_of(other.value);
     }
 };
 

@@ -31,6 +31,22 @@ constexpr void emit_functions(text_writer& out, node_list nodes) {
     emit_frames(out, nodes);
 }
 
+/// The values of a long statement's main frame, for one element and for packs. Compilers limit the steps of
+/// each constant, so those are written beforehand, in parts.
+using written_values = std::array<std::span<const std::string_view>, 2>;
+
+inline constexpr int nodes_per_part = 256;
+
+constexpr value_emitter main_emitter(text_writer& out, node_list nodes, lanes width) {
+    return {out, nodes, width, width == lanes::pack ? "            " : "        "};
+}
+
+constexpr void emit_main_values(text_writer& out, node_list nodes, lanes width,
+                                const written_values& written) {
+    for (const std::string_view part : written[static_cast<int>(width)]) out << part;
+    if (written[0].empty()) main_emitter(out, nodes, width).values(main_frame);
+}
+
 /// A piece of the loop over flat positions. A statement with index maps may go through tiles or rows instead,
 /// for which the prelude defines every `macro`.
 constexpr void emit_piece(text_writer& out, node_list nodes, std::string_view macro, std::string_view flat) {
@@ -39,8 +55,8 @@ constexpr void emit_piece(text_writer& out, node_list nodes, std::string_view ma
 }
 
 /// All of an iteration's packs are computed before any is stored, which lets their loads overlap.
-constexpr void emit_pack_loop(text_writer& out, node_list nodes) {
-    value_emitter emit(out, nodes, lanes::pack, "            ");
+constexpr void emit_pack_loop(text_writer& out, node_list nodes, const written_values& written) {
+    value_emitter emit = main_emitter(out, nodes, lanes::pack);
     const auto consumes = [&](int k) {
         return nodes[k].kind == node_kind::reduce || (nodes[k].is_target() && nodes[k].frame == main_frame);
     };
@@ -59,7 +75,7 @@ constexpr void emit_pack_loop(text_writer& out, node_list nodes) {
         R"(            // Past the end an item repeats its first pack, so that no branch parts the loads.
             const vx_index i = (pack + u * VX_GROUP_SIZE < packs ? pack + u * VX_GROUP_SIZE : pack) * VX_WIDTH;
 )");
-    emit.values(main_frame);
+    emit_main_values(out, nodes, lanes::pack, written);
     for (int k = 0; k < length_of(nodes); ++k) {
         if (!consumes(k)) continue;
         out << "            result" << k << "[u] = ";
@@ -79,13 +95,13 @@ constexpr void emit_pack_loop(text_writer& out, node_list nodes) {
     emit_piece(out, nodes, "VX_CLOSE_PACKS", "        if (VX_IS_ONE_ITERATION) break;\n    }\n");
 }
 
-constexpr void emit_tail_loop(text_writer& out, node_list nodes) {
-    value_emitter emit(out, nodes, lanes::one, "        ");
+constexpr void emit_tail_loop(text_writer& out, node_list nodes, const written_values& written) {
+    value_emitter emit = main_emitter(out, nodes, lanes::one);
     out << "#if VX_WIDTH > 1 || VX_HAS_EDGES\n";
     emit_piece(
         out, nodes, "VX_OPEN_ELEMENTS",
         "    for (vx_index i = packs * VX_WIDTH + member; group == 0 && i < n; i += VX_GROUP_SIZE) {\n");
-    emit.values(main_frame);
+    emit_main_values(out, nodes, lanes::one, written);
     emit.stores(main_frame);
     for (int k = 0; k < length_of(nodes); ++k) {
         if (nodes[k].kind != node_kind::reduce) continue;
@@ -97,7 +113,7 @@ constexpr void emit_tail_loop(text_writer& out, node_list nodes) {
     emit_piece(out, nodes, "VX_CLOSE", "");
 }
 
-constexpr void emit_kernels(text_writer& out, node_list nodes) {
+constexpr void emit_kernels(text_writer& out, node_list nodes, const written_values& written = {}) {
     constexpr std::string_view identify =
         R"(    const vx_index group = (vx_index)(vx_get_global_id(0) / VX_GROUP_SIZE);
     const uint member = (uint)(vx_get_global_id(0) % VX_GROUP_SIZE);
@@ -106,8 +122,8 @@ constexpr void emit_kernels(text_writer& out, node_list nodes) {
         out << "kernel void vx_fixed_group evaluate(const vx_index n, const vx_index iterations,\n"
                "        const vx_index groups, VX_INPUTS) {\n"
             << identify;
-        emit_pack_loop(out, nodes);
-        emit_tail_loop(out, nodes);
+        emit_pack_loop(out, nodes, written);
+        emit_tail_loop(out, nodes, written);
         out << "}\n";
         return;
     }
@@ -129,9 +145,9 @@ constexpr void emit_kernels(text_writer& out, node_list nodes) {
 
     begin_kernel("evaluate");
     reductions.start(lanes::pack);
-    emit_pack_loop(out, nodes);
+    emit_pack_loop(out, nodes, written);
     reductions.fold_lanes();
-    emit_tail_loop(out, nodes);
+    emit_tail_loop(out, nodes, written);
     reductions.fold_group_into_partial();
     reductions.combine_in_last_group();
     reductions.store_scalars();

@@ -18,8 +18,9 @@ public:
         : out_(out), nodes_(nodes), width_(width), indent_(indent) {}
 
     /// Defines every value of `frame` at position `i`. Node `supplied` is taken from the variable `fused`.
-    constexpr void values(int frame, int branch = 0, int supplied = -1) {
-        for (int k = 0; k < length_of(nodes_); ++k) {
+    constexpr void values(int frame, int branch = 0, int supplied = -1, int first = 0, int end = 1 << 30) {
+        for (int k = frame < 0 ? first : nodes_[frame].first;
+             k < std::min(frame < 0 ? length_of(nodes_) : frame, end); ++k) {
             const node& n = nodes_[k];
             if (n.frame != frame || n.branch != branch || n.is_target()) continue;
             if (n.kind == node_kind::call || n.kind == node_kind::gather) lane_macro(k);

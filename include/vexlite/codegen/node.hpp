@@ -100,8 +100,8 @@ struct node {
     /// Whether the sign of its result, or the operation itself, depends on VX_SIGNED_k. See signs.hpp.
     bool is_undecided = false;
     bool reads_signs = false;
-    /// Whether it is an array, or is made from one.
-    bool is_shaped = false;
+    /// Whether it is an array, or is made from one; and the same for a view stage.
+    bool is_shaped = false, has_view = false;
     int arity = 0;
     /// Where its subtree starts.
     int first = 0;
@@ -149,8 +149,16 @@ constexpr void assign_frames(std::span<node> nodes) {
 }
 
 constexpr bool has_final_frame(node_list nodes) {
-    for (const node& n : nodes) {
-        if (n.frame == final_frame) return true;
+    for (int k = length_of(nodes) - 1; k >= 0; k = nodes[k].first - 1) {
+        if (nodes[k].frame == final_frame) return true;
+    }
+    return false;
+}
+
+/// Whether some node of a statement may be read through an index map.
+constexpr bool has_maps(node_list nodes) {
+    for (int k = length_of(nodes) - 1; k >= 0; k = nodes[k].first - 1) {
+        if (nodes[k].is_shaped || nodes[k - 1].is_shaped || nodes[k - 1].has_view) return true;
     }
     return false;
 }

@@ -44,14 +44,6 @@ struct stage_text {
     bool is_view = false;
 };
 
-/// Whether some node may be read through an index map.
-constexpr bool has_maps(node_list nodes) {
-    for (const node& n : nodes) {
-        if (n.is_shaped || (n.kind == node_kind::stage && n.stage->is_view)) return true;
-    }
-    return false;
-}
-
 /// The stage whose last kernel can evaluate `frame` as it stores, or -1.
 constexpr int fusable_stage(node_list nodes, int frame) {
     const auto fuses = [&](int k) {

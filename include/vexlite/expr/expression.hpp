@@ -15,6 +15,7 @@
 #include <boost/proto/transform/arg.hpp>
 
 #include <vexlite/codegen/typing.hpp>
+#include <vexlite/expr/range.hpp>
 #include <vexlite/expr/tags.hpp>
 #include <vexlite/expr/terminals.hpp>
 
@@ -105,6 +106,7 @@ constexpr typed_node type_tree(std::integer_sequence<long, N...> /*operands*/) {
             child_of<Tree, N>::root.value.is_undecided}...};
         typed_node typed = meaning<typename Tree::proto_tag>::typed(operands);
         typed.value.is_shaped |= (child_of<Tree, N>::root.value.is_shaped || ...);
+        typed.value.has_view |= (child_of<Tree, N>::root.value.has_view || ...);
         return typed;
     } else if constexpr (setting<typename Tree::proto_child0>) {
         return {};
@@ -152,13 +154,18 @@ struct members_of;
 }  // namespace detail
 
 // What a container on the host allows, and a value on the device cannot.
-#define VEXLITE_DETAIL_REFUSE_HOST_USES                                                           \
-    template <class Index,                                                                        \
-              detail::literal Why =                                                               \
-                  "vexlite: [] cannot reach the device; use at() or to_host(), or () for a view"> \
-    void operator[](const Index&) const = delete;                                                 \
-    template <detail::literal Why =                                                               \
-                  "vexlite: a device value is no condition; use vx::where, vx::any or vx::all">   \
+#define VEXLITE_DETAIL_REFUSE_HOST_USES                                                                \
+    template <detail::literal Why =                                                                    \
+                  "vexlite: an index is an integer, a vx::range or vx::newaxis, and a vector needs a " \
+                  "range; for indices on the device use vx::gather, and for a mask vx::where",         \
+              class... Indices>                                                                        \
+    void operator()(const Indices&...) const volatile = delete;                                        \
+    template <class Index,                                                                             \
+              detail::literal Why =                                                                    \
+                  "vexlite: [] cannot reach the device; use at() or to_host(), or () for a view">      \
+    void operator[](const Index&) const = delete;                                                      \
+    template <detail::literal Why =                                                                    \
+                  "vexlite: a device value is no condition; use vx::where, vx::any or vx::all">        \
     explicit operator bool() const = delete;
 
 /// An unevaluated computation on the device. `Tree` is a Boost.Proto expression.
@@ -184,7 +191,8 @@ struct expression {
     expression& operator=(expression&&) & noexcept = default;
 
     template <class Value,
-              detail::literal Why = "vexlite: this expression is read-only; assign to a vector or a slice">
+              detail::literal Why =
+                  "vexlite: this expression is read-only; assign to an array, a vector, or a view of one">
     void operator=(const Value&) && = delete;
 
     /// These check the expression, but do not evaluate it.
@@ -195,6 +203,7 @@ struct expression {
 
     /// A view, as of an array.
     template <class... Indices>
+    requires detail::indices_for<root.value.is_shaped, Indices...>
     auto operator()(const Indices&... indices) const {
         return detail::members_of<expression>::index(*this, indices...);
     }

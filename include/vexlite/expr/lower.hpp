@@ -103,10 +103,30 @@ struct statement {
         static constexpr void write(text_writer& out) { emit_functions(out, nodes); }
     };
 
+    template <lanes Width, int Part>
+    struct part {
+        static constexpr void write(text_writer& out) {
+            main_emitter(out, nodes, Width)
+                .values(main_frame, 0, -1, Part * nodes_per_part, (Part + 1) * nodes_per_part);
+        }
+    };
+
     struct whole {
         static constexpr void write(text_writer& out) {
             emit_functions(out, nodes);
-            emit_kernels(out, nodes);
+            if constexpr (node_count <= nodes_per_part) {
+                emit_kernels(out, nodes);
+            } else {
+                write_in_parts(out, std::make_integer_sequence<int, divide_up(node_count, nodes_per_part)>());
+            }
+        }
+
+        template <int... Part>
+        static constexpr void write_in_parts(text_writer& out,
+                                             std::integer_sequence<int, Part...> /*parts*/) {
+            const std::string_view one[] = {static_text<part<lanes::one, Part>>...},
+                                   packs[] = {static_text<part<lanes::pack, Part>>...};
+            emit_kernels(out, nodes, {one, packs});
         }
     };
 

@@ -45,6 +45,7 @@ struct moving_tag {
                              .result = common_type(operands),
                              .effort = Effort,
                              .is_shaped = IsShaped,
+                             .has_view = Text.is_view,
                              .stage = &Text}};
         typed.operands.fill(typed.value.result);
         return typed;

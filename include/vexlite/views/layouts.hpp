@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include <vexlite/expr/range.hpp>
 #include <vexlite/expr/shape.hpp>
-#include <vexlite/views/range.hpp>
 
 namespace vexlite::detail {
 

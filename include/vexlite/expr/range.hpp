@@ -44,4 +44,12 @@ inline constexpr newaxis_t newaxis;
 template <class T>
 concept array_index = std::integral<T> || std::same_as<T, range> || std::same_as<T, newaxis_t>;
 
+namespace detail {
+
+/// What has no shape needs a `range` or `newaxis`, or generic code would take it for a function of an index.
+template <bool IsShaped, class... Indices>
+concept indices_for = (array_index<Indices> && ...) && (IsShaped || (!std::integral<Indices> || ...));
+
+}  // namespace detail
+
 }  // namespace vexlite
