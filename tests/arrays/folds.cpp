@@ -5,14 +5,12 @@
 
 #include "model.hpp"
 
-namespace {
-
-long double largest(const std::vector<long double>& line) {
+static long double largest(const std::vector<long double>& line) {
     return *std::max_element(line.begin(), line.end());
 }
-long double average(const std::vector<long double>& line) { return model::total(line) / line.size(); }
+static long double average(const std::vector<long double>& line) { return model::total(line) / line.size(); }
 
-long double deviation(std::vector<long double> line) {
+static long double deviation(std::vector<long double> line) {
     const long double mean = average(line);
     for (long double& value : line) value = (value - mean) * (value - mean);
     return std::sqrt(average(line));
@@ -63,8 +61,6 @@ struct with_lines : with_dice {
         return ctx.stats().launches - before;
     }
 };
-
-}  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(folds, with_lines)
 

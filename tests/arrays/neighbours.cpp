@@ -4,8 +4,6 @@
 
 #include "model.hpp"
 
-namespace {
-
 struct with_windows : with_dice {
     /// Random weights, a center and borders on the last axes of `shape`.
     void check_stencil(const vx::extents& shape, const vx::extents& window, bool has_device_weights) {
@@ -38,8 +36,6 @@ struct with_windows : with_dice {
         BOOST_TEST_CONTEXT(window << " on " << shape) { BOOST_TEST(equals(values, expected)); }
     }
 };
-
-}  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(neighbours, with_windows)
 

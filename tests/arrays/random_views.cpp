@@ -6,8 +6,6 @@
 
 #include "model.hpp"
 
-namespace {
-
 /// A value on the device, and its model. Its views have its own type.
 template <class View>
 struct both {
@@ -156,8 +154,6 @@ struct with_views : with_dice {
         }
     }
 };
-
-}  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(random_views, with_views)
 
