@@ -73,9 +73,10 @@ public:
         detail::literal Why = "vexlite: an array needs a shape and values; use vx::zeros<T>(ctx, shape)">
     array(const vexlite::context&, const extents&) = delete;
 
-    template <host_scalar Value,
-              detail::literal Why = "vexlite: an array needs a context, as in vx::zeros<T>(ctx, shape)">
-    array(std::initializer_list<Value>) = delete;
+    // If it were deleted, g++ would take the `{.axes = {1}}` of `max(a, {.axes = {1}})` for a second array.
+    template <host_scalar Value>
+    requires detail::holds < !host_scalar<Value>,
+    "vexlite: an array needs a context, as in vx::zeros<T>(ctx, shape)" > array(std::initializer_list<Value>);
 
     array(const array& other) {
         if (other.memory()) take(other.values_, other.memory()->shape);

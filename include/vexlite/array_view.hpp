@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <vexlite/assignment.hpp>
+#include <vexlite/terms/weighted_sum.hpp>
 #include <vexlite/views/layouts.hpp>
 #include <vexlite/views/options.hpp>
 #include <vexlite/views/text.hpp>
@@ -36,6 +37,17 @@ std::vector<layout> chain_of(const Terminal& leaf) {
     }
 }
 
+/// `e` for a view, roll or join, whose text reads it in several places. With a stencil in each, a driver
+/// takes minutes to build.
+template <device_value E>
+auto for_moving(const E& e) {
+    if constexpr (sums_inline(nodes_of<expression_of<E>>)) {
+        return stored_if<true>(e, unsized, shaped<E> ? dense_map(shape_of(e)) : nullptr);
+    } else {
+        return as_expression(e);
+    }
+}
+
 /// `e` after `change` to its chain of layouts. Memory stays memory, and a stage the same stage; only other
 /// expressions need a node. One without a shape takes `usual`.
 template <class E, std::invocable<std::vector<layout>&> Change>
@@ -55,6 +67,8 @@ auto viewed(E&& e, const Change& change, const extents* usual = nullptr) {
         } else {
             return as_expression(view);
         }
+    } else if constexpr (sums_inline(nodes_of<held>)) {
+        return viewed(for_moving(e), change);
     } else if constexpr (root.kind == node_kind::stage && root.is_shaped) {
         held same = e;
         map_handle& map = proto::value(proto::child_c<operand_count<held>>(same)).map;
@@ -62,6 +76,7 @@ auto viewed(E&& e, const Change& change, const extents* usual = nullptr) {
         return same;
     } else {
         const bool is_shapeless = usual != nullptr && !find_shape(e);
+        if (is_shapeless) checked_map(*usual);
         stage_setting setting = make_stage(is_shapeless ? view_options{.shape = *usual} : view_options{});
         setting.map = map_from({row_major(is_shapeless ? *usual : shape_of(e))});
         return make_node<view_tag>(e, setting);

@@ -207,8 +207,11 @@ private:
     std::tuple<Targets...> targets_;
 };
 
-template <target... Targets>
-tied<Targets...> tie(Targets&&... targets) {
+template <class... Targets>
+requires detail::holds<
+    (target<Targets> && ...),
+    "vexlite: each target of tie is an array, vector or scalar that is not const, or a view or slice of one">
+    tied<Targets...> tie(Targets&&... targets) {
     return tied<Targets...>(std::forward<Targets>(targets)...);
 }
 

@@ -46,13 +46,13 @@ VEXLITE_LAZY void shift_axis(moved_axis& each, std::int64_t by, const border& ed
 }
 
 template <device_value E>
-node_expression<border_tag, E, stage_setting> moved(const E& e, std::vector<moved_axis> axes) {
+auto moved(const E& e, std::vector<moved_axis> axes) {
     extents shape;
     for (const moved_axis& each : axes) shape.push_back(each.extent);
     const map_handle map = checked_map(shape);
     stage_setting setting = make_stage(std::move(axes));
     setting.map = map;
-    return make_node<border_tag>(e, setting);
+    return make_node<border_tag>(for_moving(e), setting);
 }
 
 }  // namespace detail
@@ -109,6 +109,8 @@ shaped auto pad(const E& e, const std::vector<padding>& widths, const borders& e
     for (std::size_t a = 0; a < shape.size(); ++a) {
         const auto [before, after] = widths[widths.size() == 1 ? 0 : a];
         const border edge = detail::checked_border(edges, a, shape.size(), detail::type_of<value_type_t<E>>);
+        if (before < 0 || after < 0)
+            throw size_error("vexlite: the widths of pad cannot be negative; a range crops");
         if (before == 0 && after == 0) continue;
         axes[a] = {shape[a] + detail::checked_count(before, "a width of pad") +
                        detail::checked_count(after, "a width of pad"),

@@ -37,6 +37,14 @@ VEXLITE_LAZY stage_setting joined_along(std::ptrdiff_t given, const std::vector<
     return setting;
 }
 
+VEXLITE_LAZY void check_stackable(const std::vector<extents>& shapes) {
+    for (const extents& own : shapes) {
+        if (own != shapes[0])
+            throw size_error(concat("vexlite: the shapes ", describe(shapes[0]), " and ", describe(own),
+                                    " cannot be stacked; they must be equal"));
+    }
+}
+
 VEXLITE_LAZY layout with_new_axis(layout whole, std::ptrdiff_t given) {
     extents longer = shape_of(whole);
     longer.push_back(1);
@@ -52,7 +60,7 @@ template <device_value... E>
 requires(sizeof...(E) > 0) shaped auto concatenate(std::ptrdiff_t axis, const E&... values) {
     if constexpr (sizeof...(E) < detail::max_operands) {
         return detail::make_node<detail::joining_tag>(
-            values..., detail::joined_along(axis, {detail::shape_of(values)...}));
+            detail::for_moving(values)..., detail::joined_along(axis, {detail::shape_of(values)...}));
     } else {
         // A node has room for nine operands.
         return [&](const auto& a, const auto& b, const auto& c, const auto& d, const auto&... rest) {
@@ -64,6 +72,7 @@ requires(sizeof...(E) > 0) shaped auto concatenate(std::ptrdiff_t axis, const E&
 /// Values of one shape, along a new axis.
 template <device_value... E>
 requires(sizeof...(E) > 0) shaped auto stack(std::ptrdiff_t axis, const E&... values) {
+    detail::check_stackable({detail::shape_of(values)...});
     const auto widen = [&](const detail::layout& whole) { return detail::with_new_axis(whole, axis); };
     return vexlite::concatenate(axis, detail::relaid(values, widen)...);
 }

@@ -133,6 +133,13 @@ stencil_expression<E, Weights> stencil(const E& e, const Weights& weights, windo
     });
 }
 
+/// Weights that are a view or an expression, as `flip(k)` for a convolution, are computed first.
+template <shaped E, shaped Weights>
+requires(!stencil_weights<Weights>) stencil_expression<E, array<value_type_t<Weights>>> stencil(
+    const E& e, const Weights& weights, const window_options& options = {}) {
+    return vexlite::stencil(e, array<value_type_t<Weights>>(weights), options);
+}
+
 template <shaped E, host_scalar Weight>
 stencil_expression<E, std::span<const Weight>> stencil(const E& e, std::initializer_list<Weight> weights,
                                                        const window_options& options = {}) {

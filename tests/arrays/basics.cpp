@@ -114,7 +114,7 @@ BOOST_AUTO_TEST_CASE(new_extents_offsets_and_shifts_build_nothing) {
         b = vx::roll(a, by - 3, 1);
         vx::flatten(b) = vx::broadcast(x, {.shape = {rows, cols}, .axes = {0}});
     };
-    run(390, 481, 1);
+    run(390, 485, 1);
     const auto before = ctx.stats().source_builds;
     for (const int by : {3, 5, 7}) run(400 + by, 500 + by, by);
     BOOST_TEST(ctx.stats().source_builds == before);

@@ -68,6 +68,7 @@ BOOST_AUTO_TEST_CASE(reductions_drop_or_keep_their_axes) {
     const vx::array<int> a(ctx, {2, 3}, {1, 5, 3, 4, 2, 6});
     BOOST_TEST(equals(vx::sum(a, {.axes = {0}}), {{3}, {5, 7, 9}}));
     BOOST_TEST(equals(vx::argmax(a, {.axes = {-1}, .keep_dims = true}), {{2, 1}, {1, 2}}));
+    BOOST_TEST(equals(vx::max(a, {.axes = {1}}), {{2}, {5, 6}}));
     BOOST_TEST(equals(vx::sum(a, {}), {{}, {21}}));
     BOOST_TEST(vx::sum(a(1)) == 12);
     BOOST_TEST(vx::argmax(vx::transpose(a)) == 5U);

@@ -123,7 +123,7 @@ BOOST_AUTO_TEST_CASE(stacks_take_any_number_of_values) {
     BOOST_TEST(equals(vx::stack(0, x, x, x, y, x, x, x, x, x, y, y), tabulate({11, 2}, [](const place& at) {
                           return at[1] + (at[0] == 3 || at[0] > 8 ? 3 : 1);
                       })));
-    BOOST_TEST(throws<vx::size_error>([&] { vx::stack(0, x, y(vx::range(0, 1))); }, {"{1, 2}", "{1, 1}"}));
+    BOOST_TEST(throws<vx::size_error>([&] { vx::stack(0, x, y(vx::range(0, 1))); }, {"{2} and {1}"}));
 }
 
 BOOST_AUTO_TEST_CASE(stencils_of_three_axes, *boost::unit_test::label("portable")) {
@@ -140,6 +140,24 @@ BOOST_AUTO_TEST_CASE(stencils_of_any_rank_and_reach, *boost::unit_test::label("e
         check_stencil(shape, window, one_in(3));
     }
     check_stencil({130, 300}, {3, 3}, false);
+}
+
+BOOST_AUTO_TEST_CASE(a_stencil_under_views_and_rolls_is_computed_once,
+                     *boost::unit_test::label("each_shape")) {
+    const table u = random_table({9, 9});
+    const auto kernel = vx::array<float>(ctx, {2}, {1, 2});
+    const auto t =
+        vx::stencil(u.on<float>(ctx), vx::flip(kernel), {.center = {0}, .boundary = vx::boundary::periodic});
+    const auto at = [&](std::int64_t row, std::int64_t column) {
+        return 2 * u({row % 9, column % 9}) + u({row % 9, (column + 1) % 9});
+    };
+    vx::array<float> sum = vx::zeros<float>(ctx, {9, 9});
+    const std::uint64_t before = ctx.stats().launches;
+    sum = vx::roll(t, -1, 0) + vx::roll(t, -1, 1) - vx::transpose(t);
+    BOOST_TEST(ctx.stats().launches - before == 2U);
+    BOOST_TEST(equals(sum, tabulate({9, 9}, [&](const place& p) {
+                          return at(p[0] + 1, p[1]) + at(p[0], p[1] + 1) - at(p[1], p[0]);
+                      })));
 }
 
 BOOST_AUTO_TEST_CASE(a_wrong_window_is_refused) {

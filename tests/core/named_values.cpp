@@ -141,14 +141,21 @@ BOOST_AUTO_TEST_CASE(a_whole_let_goes_anywhere_but_its_name_does_not) {
 }
 
 BOOST_AUTO_TEST_CASE(views_take_their_sizes_as_arguments) {
-    for (const std::size_t rows : {3, 5, 77}) {
-        for (const std::size_t cols : {2, 7, 1001}) {
-            const sample<float> x(ctx, rows * cols, rows + cols);
-            const vx::vector<float> y = vx::broadcast(x, {.shape = {cols, rows}, .axes = {1, 0}});
-            BOOST_TEST(matches(y, rows * cols, [&](std::size_t i) { return x[i % rows * cols + i / rows]; }));
+    const auto kernels_after = [&](std::initializer_list<std::size_t> extents) {
+        for (const std::size_t rows : extents) {
+            for (const std::size_t cols : extents) {
+                const sample<float> x(ctx, rows * cols, rows + cols);
+                const vx::vector<float> y = vx::broadcast(x, {.shape = {cols, rows}, .axes = {1, 0}});
+                BOOST_TEST(
+                    matches(y, rows * cols, [&](std::size_t i) { return x[i % rows * cols + i / rows]; }));
+            }
         }
-    }
-    BOOST_TEST(ctx.stats().source_builds + ctx.stats().cache_loads == 1U);
+        return ctx.stats().source_builds + ctx.stats().cache_loads;
+    };
+    // Short rows and long ones are classes of their own.
+    const auto classes = kernels_after({3, 7, 77, 301});
+    BOOST_TEST(classes <= 4U);
+    BOOST_TEST(kernels_after({5, 11, 45, 99, 333}) == classes);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -193,7 +193,7 @@ BOOST_AUTO_TEST_CASE(heat_agrees_with_the_exact_solution) {
 }
 
 BOOST_AUTO_TEST_CASE(the_flow_past_a_cylinder_keeps_its_mass) {
-    BOOST_TEST(says(run("cylinder --size 32 --steps 400 --png wake.png"), "step 200 of 400"));
+    BOOST_TEST(says(run("cylinder --size 32 --steps 1200 --png wake.png"), "step 600 of 1200"));
     const std::vector<int> column = middle_column("wake.png");
     BOOST_TEST(std::set(column.begin(), column.end()).size() > 10U);
 }

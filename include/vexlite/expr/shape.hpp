@@ -124,7 +124,7 @@ VEXLITE_LAZY std::vector<std::size_t> resolve_axes(const std::vector<std::ptrdif
         }
         const auto axis = static_cast<std::size_t>(given < 0 ? given + rank : given);
         if (std::find(axes.begin(), axes.end(), axis) != axes.end()) {
-            throw size_error(concat("vexlite: ", owner, "'s axis ", axis, " is repeated in .axes"));
+            throw size_error(concat("vexlite: ", owner, "'s axis ", axis, " is repeated; list each once"));
         }
         axes.push_back(axis);
     }
@@ -140,7 +140,10 @@ VEXLITE_LAZY std::size_t resolve_axis(std::ptrdiff_t given, const extents& shape
 struct chosen_axes {
     VEXLITE_LAZY chosen_axes(const axis_options& options, std::string_view owner)
         : shape(options.shape.begin(), options.shape.end()) {
-        if (shape.empty()) throw size_error(concat("vexlite: ", owner, " needs a .shape"));
+        if (shape.empty())
+            throw size_error(
+                concat("vexlite: ", owner,
+                       " needs a .shape, unless its operand is an array; a name from vx::let is none"));
         check_shape_fits(shape, owner);
         axes = resolve_axes(options.axes, shape, owner);
     }

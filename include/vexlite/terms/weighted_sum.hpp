@@ -67,21 +67,38 @@ constexpr bool is_cheap(node_list nodes, int max_vectors) {
     int vectors = 0;
     for (const node& n : nodes) {
         vectors += n.is_vector() ? 1 : 0;
-        if (n.price() > cost::linear) return false;
+        if (n.price() > cost::linear || (n.kind == node_kind::stage && n.is_shaped)) return false;
     }
     return vectors <= max_vectors;
+}
+
+template <bool IsStored, device_value E>
+auto stored_if(const E& e, std::uint64_t size, const map_handle& shape) {
+    if constexpr (IsStored) {
+        stage_setting setting = storing_stage(size);
+        setting.map = shape;
+        return make_node<stored_operand_tag>(e, setting);
+    } else {
+        return as_expression(e);
+    }
 }
 
 /// `e` in the form in which many terms read it best.
 template <int MaxVectors, device_value E>
 auto for_many_reads(const E& e, std::uint64_t size, const map_handle& shape = {}) {
-    if constexpr (is_cheap(nodes_of<expression_of<E>>, MaxVectors)) {
-        return as_expression(e);
-    } else {
-        stage_setting setting = storing_stage(size);
-        setting.map = shape;
-        return make_node<stored_operand_tag>(e, setting);
+    return stored_if<!is_cheap(nodes_of<expression_of<E>>, MaxVectors)>(e, size, shape);
+}
+
+/// Whether each read of an expression would repeat the text of a weighted sum.
+constexpr bool sums_inline(node_list nodes) {
+    for (int k = length_of(nodes) - 1; k >= 0; --k) {
+        if (nodes[k].kind != node_kind::stage) continue;
+        if (nodes[k].stage->write_functions == write_nothing)
+            k = nodes[k].first;
+        else if (nodes[k].price() == cost::looping)
+            return true;
     }
+    return false;
 }
 
 template <const stage_text& Text, type Weight, int MaxVectors, class E>

@@ -143,7 +143,8 @@ VEXLITE_LAZY layout windows_of(layout whole, std::uint64_t length, std::uint64_t
     if (whole.axes.empty() || length > whole.axes.back().extent || hop == 0 || hop > max_elements) {
         throw size_error(concat("vexlite: windows of ", static_cast<std::int64_t>(length), " with a hop of ",
                                 static_cast<std::int64_t>(hop), " do not fit the last axis of ",
-                                describe(shape_of(whole)), "; the hop must be at least 1"));
+                                describe(shape_of(whole)),
+                                hop == 0 || hop > max_elements ? "; the hop must be at least 1" : ""));
     }
     const auto [extent, stride] = whole.axes.back();
     whole.axes.back() = {(extent - length) / hop + 1,
