@@ -104,7 +104,7 @@ struct with_dice : on_device {
 
     /// A kernel that does not build is tried again in the plainest dialect, which would hide a fault in its
     /// text.
-    ~with_dice() { BOOST_TEST(is_plain() == was_plain); }
+    void teardown() const { BOOST_TEST(is_plain() == was_plain); }
 
     bool is_plain() const {
         const auto shims = ctx.shims();

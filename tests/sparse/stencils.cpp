@@ -176,7 +176,7 @@ BOOST_AUTO_TEST_CASE(senseless_stencils_are_refused) {
     BOOST_TEST(throws<vx::size_error>([&] { vx::stencil(x, vx::vector<float>(), 0); }, {"weights, not 0"}));
     BOOST_TEST(throws<vx::argument_error>([&] { vx::stencil(x, four, 4); }, {"center is 4", "0 to 3"}));
     BOOST_TEST(throws<vx::argument_error>([&] { vx::stencil(x, four, -1); }, {"center is -1"}));
-    BOOST_TEST(throws<vx::argument_error>([&] { vx::stencil(x, four, 0, boundary{3}); }, {"periodic"}));
+    BOOST_TEST(throws<vx::argument_error>([&] { vx::stencil(x, four, 0, boundary{9}); }, {"periodic"}));
     BOOST_TEST(throws<vx::size_error>(
         [&] {
             vx::stencil(x, four, {{3, 4}, {3, 3}});
