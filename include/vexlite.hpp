@@ -7,6 +7,7 @@
 #include <vexlite/array.hpp>
 #include <vexlite/axis_reductions.hpp>
 #include <vexlite/borders.hpp>
+#include <vexlite/convolution.hpp>
 #include <vexlite/csr_matrix.hpp>
 #include <vexlite/errors.hpp>
 #include <vexlite/expr/functions.hpp>

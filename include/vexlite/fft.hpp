@@ -1,6 +1,6 @@
 #pragma once
 
-// Fourier transforms as expressions.
+// Fourier, cosine and sine transforms as expressions.
 
 #include <complex>
 #include <utility>
@@ -8,14 +8,12 @@
 #include <vexlite/expr/expression.hpp>
 #include <vexlite/fft/geometry.hpp>
 #include <vexlite/fft/options.hpp>
+#include <vexlite/fft/pass_text.hpp>
 #include <vexlite/vector.hpp>
 
 namespace vexlite {
 
 namespace detail {
-
-/// Its kernels are written for each geometry.
-inline constexpr stage_text transform_text = {.fuses = fusion::chained};
 
 VEXLITE_LAZY stage_setting make_stage(const fft_call& call);
 
@@ -23,14 +21,15 @@ template <transform_kind Kind>
 struct transform_tag {
     static constexpr typed_node typed(operand_types operands) {
         const type complex = complex_of(floating(operands[0].value));
-        if (Kind == transform_kind::real_forward && is_complex(operands[0].value)) {
+        const bool takes_reals = Kind == transform_kind::real_forward || Kind == transform_kind::cosine;
+        if (takes_reals && is_complex(operands[0].value)) {
             return {.value = {}, .error = type_error::needs_reals};
         }
         return {.value = {.kind = node_kind::stage,
-                          .result = Kind == transform_kind::real_inverse ? real_of(complex) : complex,
+                          .result = Kind >= transform_kind::real_inverse ? real_of(complex) : complex,
                           .works_on = complex,
                           .stage = &transform_text},
-                .operands = {Kind == transform_kind::real_forward ? real_of(complex) : complex}};
+                .operands = {takes_reals ? real_of(complex) : complex}};
     }
 };
 
@@ -38,7 +37,8 @@ template <transform_kind Kind, class E>
 using transformed = node_expression<transform_tag<Kind>, E, stage_setting>;
 
 /// For an operand of this shape. Only `irfft` needs `.shape` then, for an odd length.
-VEXLITE_LAZY stage_setting array_transform(transform_kind kind, fft_options options, const extents& operand) {
+VEXLITE_LAZY stage_setting array_transform(fft_call call, const extents& operand) {
+    fft_options& options = call.options;
     if (!options.input_strides.empty() || !options.output_strides.empty())
         throw argument_error(
             "vexlite: the FFT of an array takes no strides; give it a view, or assign it to one");
@@ -46,25 +46,38 @@ VEXLITE_LAZY stage_setting array_transform(transform_kind kind, fft_options opti
     if (options.shape.empty()) {
         options.shape = operand;
         std::size_t& last = options.shape[resolve_axes(options.axes, operand, "the FFT").back()];
-        if (kind == transform_kind::real_inverse && last > 0) last = 2 * (last - 1);
+        if (call.kind == transform_kind::real_inverse && last > 0) last = 2 * (last - 1);
     }
-    const fft_geometry geometry = make_geometry(kind, options, unsized);
+    const fft_geometry geometry = make_geometry(call, unsized);
     if (shape_of(geometry.input) != operand) {
         throw size_error(concat("vexlite: the FFT's .shape needs an operand of ",
                                 describe(shape_of(geometry.input)), ", not ", describe(operand)));
     }
-    stage_setting setting = make_stage(fft_call{kind, options});
+    stage_setting setting = make_stage(call);
     setting.map = dense_map(shape_of(geometry.output));
     return setting;
 }
 
 template <transform_kind Kind, device_value E>
-transformed<Kind, E> make_transform(const E& e, const fft_options& options) {
+transformed<Kind, E> make_transform(const E& e, const fft_options& options, cosine_kind cosine = {}) {
     if constexpr (shaped<E>) {
-        return make_node<transform_tag<Kind>>(e, array_transform(Kind, options, shape_of(e)));
+        return make_node<transform_tag<Kind>>(e, array_transform({Kind, options, cosine}, shape_of(e)));
     } else {
-        return make_node<transform_tag<Kind>>(e, make_stage(fft_call{Kind, options}));
+        return make_node<transform_tag<Kind>>(e, make_stage(fft_call{Kind, options, cosine}));
     }
+}
+
+/// Types 2 and 3 undo each other, and the others themselves.
+template <device_value E>
+transformed<transform_kind::cosine, E> make_cosine(const E& e, dct_options options, bool is_sine,
+                                                   bool is_inverse) {
+    if (options.type < 1 || options.type > 4)
+        throw argument_error(concat("vexlite: a DCT or DST has a .type from 1 to 4, not ", options.type));
+    if (is_inverse && options.type / 2 == 1) options.type = 5 - options.type;
+    if (is_inverse && options.norm != fft_norm::ortho)
+        options.norm = options.norm == fft_norm::forward ? fft_norm::backward : fft_norm::forward;
+    return make_transform<transform_kind::cosine>(e, {.axes = options.axes, .norm = options.norm},
+                                                  {options.type, is_sine});
 }
 
 }  // namespace detail
@@ -92,6 +105,29 @@ template <device_value E>
 detail::transformed<detail::transform_kind::real_inverse, E> irfft(const E& e,
                                                                    const fft_options& options = {}) {
     return detail::make_transform<detail::transform_kind::real_inverse>(e, options);
+}
+
+/// The discrete cosine transform of real values, as SciPy's `dctn`.
+template <device_value E>
+detail::transformed<detail::transform_kind::cosine, E> dct(const E& e, const dct_options& options = {}) {
+    return detail::make_cosine(e, options, false, false);
+}
+
+/// The inverse of `dct` with the same options.
+template <device_value E>
+detail::transformed<detail::transform_kind::cosine, E> idct(const E& e, const dct_options& options = {}) {
+    return detail::make_cosine(e, options, false, true);
+}
+
+/// The discrete sine transform, as SciPy's `dstn`.
+template <device_value E>
+detail::transformed<detail::transform_kind::cosine, E> dst(const E& e, const dct_options& options = {}) {
+    return detail::make_cosine(e, options, true, false);
+}
+
+template <device_value E>
+detail::transformed<detail::transform_kind::cosine, E> idst(const E& e, const dct_options& options = {}) {
+    return detail::make_cosine(e, options, true, true);
 }
 
 /// The transforms of one shape, built ahead of time. A complex `T` plans `fft` and `ifft`, a real one `rfft`

@@ -14,6 +14,7 @@
 #include <vexlite/arrays/steps.hpp>
 #include <vexlite/axes/stage.hpp>
 #include <vexlite/borders/stage.hpp>
+#include <vexlite/convolution/stage.hpp>
 #include <vexlite/fft/stage.hpp>
 #include <vexlite/joining/stage.hpp>
 #include <vexlite/runtime/impl/context.hpp>
@@ -39,6 +40,7 @@ template stage_setting make_stage<void>(std::vector<moved_axis>);
 template stage_setting line_scan_stage<void>(const chosen_axes&);
 template fft_geometry make_geometry<void>(transform_kind, const fft_options&, std::uint64_t);
 template stage_setting fold_stage<void>(const chosen_axes&);
+template stage_setting make_stage<void>(const convolution_sizes&);
 template stage_setting make_stage<void>(const fft_call&);
 template stage_setting make_stage<void>(const handle<const device_matrix>&);
 template stage_setting make_stage<void>(const scan_options&);

@@ -71,6 +71,17 @@ BOOST_AUTO_TEST_CASE(passes_are_as_few_as_the_limits_allow) {
     BOOST_TEST(plan({.shape = {16384}}, transform_kind::real_forward).passes.size() == 1U);
 }
 
+BOOST_AUTO_TEST_CASE(a_plane_that_fits_takes_one_pass) {
+    const auto passes = [](const vexlite::fft_options& options) {
+        return plan_passes(make_geometry(transform_kind::forward, options, unsized), {8192, 2048, 8192})
+            .passes.size();
+    };
+    BOOST_TEST(passes({.shape = {64, 128}}) == 1U);
+    BOOST_TEST(passes({.shape = {64, 64, 64}}) == 2U);
+    BOOST_TEST(passes({.shape = {128, 128}}) == 2U);
+    BOOST_TEST(passes({.shape = {64, 64}, .output_strides = {1, 64}}) == 2U);
+}
+
 BOOST_AUTO_TEST_CASE(smooth_shapes_need_one_buffer_and_every_pass_covers_it) {
     std::mt19937_64 engine(1);
     for (int round = 0; round < 60; ++round) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <complex>
 #include <cstddef>
+#include <cstdlib>
 #include <limits>
 #include <numeric>
 #include <sstream>
@@ -13,6 +14,7 @@
 #include <vector>
 
 #include <fftw3.h>
+#include <vexlite/runtime/context_state.hpp>
 
 #include <support/checks.hpp>
 #include <support/random.hpp>
@@ -23,6 +25,19 @@ using exact_values = std::vector<support::exact>;
 using sizes = std::vector<std::size_t>;
 
 enum class kind { fft, ifft, rfft, irfft };
+
+/// FFT_TEST_ROUNDS multiplies the seeded samples.
+inline std::size_t rounds() {
+    const char* text = std::getenv("FFT_TEST_ROUNDS");
+    return text == nullptr ? 1 : std::stoul(text);
+}
+
+/// Short limits make small transforms take the paths of long ones.
+inline vx::context context_with_short_passes() {
+    vx::context ctx;
+    state_of(ctx)->tuned.fft.max_contiguous = state_of(ctx)->tuned.fft.max_strided = 32;
+    return ctx;
+}
 
 inline std::size_t points(const sizes& shape) {
     return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies<>());
@@ -111,8 +126,8 @@ exact_values widened(const std::vector<T>& values) {
     return wide;
 }
 
-template <class T>
-support::verdict agrees(const vx::vector<T>& got, const exact_values& expected, double tolerance) {
+template <class Values>
+support::verdict agrees(const Values& got, const exact_values& expected, double tolerance) {
     const exact_values values = widened(got.to_host());
     long double difference =
         values.size() == expected.size() ? 0 : std::numeric_limits<long double>::infinity();

@@ -1,22 +1,14 @@
-// Lengths, shapes and strides against FFTW. FFT_TEST_ROUNDS multiplies the seeded samples.
+// Lengths, shapes and strides against FFTW.
 
 #include <algorithm>
-#include <cstdlib>
 #include <numeric>
 #include <random>
-
-#include <vexlite/runtime/context_state.hpp>
 
 #include "reference.hpp"
 
 using namespace fft_test;
 
 namespace {
-
-std::size_t rounds() {
-    const char* text = std::getenv("FFT_TEST_ROUNDS");
-    return text == nullptr ? 1 : std::stoul(text);
-}
 
 /// Takes turns through the four transforms, with a double now and then.
 void check_some_kind(const vx::context& ctx, std::size_t turn, const vx::fft_options& options,
@@ -59,13 +51,6 @@ void check_random_layout(const vx::context& ctx, std::mt19937_64& engine, std::s
     if (engine() % 2 == 0)
         options.output_strides = random_strides(engine, shape_of(options, which == kind::rfft), !in_place);
     check_some_kind(ctx, turn, options, in_place);
-}
-
-/// Short limits make small transforms take the paths of long ones.
-vx::context context_with_short_passes() {
-    vx::context ctx;
-    state_of(ctx)->tuned.fft.max_contiguous = state_of(ctx)->tuned.fft.max_strided = 32;
-    return ctx;
 }
 
 }  // namespace
@@ -129,5 +114,17 @@ BOOST_AUTO_TEST_CASE(each_kind_of_pass) {
     check<float>(ctx, kind::rfft, rows(9, 128));
     check<float>(ctx, kind::irfft, rows(9, 60));
     check<float>(ctx, kind::rfft, {.shape = {12, 21}});
+    check<float>(ctx, kind::ifft, {.shape = {3, 20, 24}, .axes = {1, 2}}, true);
     check<float>(context_with_short_passes(), kind::fft, {.shape = {512}});
+}
+
+BOOST_AUTO_TEST_CASE(planes) {
+    const vx::context& ctx = support::shared_context();
+    check<float>(ctx, kind::fft, {.shape = {5, 32, 32}});
+    check<double>(ctx, kind::fft, {.shape = {9, 4, 6}, .axes = {1, 2}});
+    for (std::size_t round = 1; round < rounds(); ++round)
+        check<float>(ctx, kind::ifft,
+                     {.shape = {3, vx::next_fast_size(round * 37 % 120 + 2),
+                                vx::next_fast_size(round * round % 130 + 2)},
+                      .axes = {1, 2}});
 }

@@ -44,6 +44,12 @@ struct stage_text {
     bool is_view = false;
 };
 
+/// Specialised for a stage whose kernels are one constant for all statements, and follow its own text.
+template <const stage_text* Text, class Lazy>
+struct shared_text {
+    static constexpr void write(text_writer& /*out*/) {}
+};
+
 /// The stage whose last kernel can evaluate `frame` as it stores, or -1.
 constexpr int fusable_stage(node_list nodes, int frame) {
     const auto fuses = [&](int k) {

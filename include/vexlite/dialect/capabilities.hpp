@@ -38,6 +38,11 @@ inline constexpr shim capabilities[] = {
         "nvidia-null-buffers", "unused pointers are null, which makes a launch cheaper"),
     nvidia_capability<&device_limits::understates_groups>(
         "nvidia-large-groups", "groups may exceed the 256 items that the driver reports for every kernel"),
+    {.name = "nvidia-large-local",
+     .reason = "local arrays may exceed the 48 KiB that the driver reports, which saves an FFT a pass",
+     .applies = [](const device_facts& device) { return has_ptx(device) && device.nvidia_generation >= 8; },
+     .adjust = [](device_limits& limits) { limits.understates_local_memory = true; },
+     .is_capability = true},
 };
 
 }  // namespace vexlite::detail

@@ -33,6 +33,8 @@ struct device_facts {
     std::uint64_t global_memory = 0;
     std::uint64_t local_memory = 0;
     std::uint64_t max_allocation = 0;
+    /// The major number of an NVIDIA GPU's compute capability, and otherwise 0.
+    unsigned nvidia_generation = 0;
 };
 
 namespace detail {

@@ -35,6 +35,7 @@ struct device_limits {
     bool needs_no_flush = false;
     bool takes_null_buffers = false;
     bool understates_groups = false;
+    bool understates_local_memory = false;
 
     std::string build_options;
 };

@@ -136,6 +136,28 @@ struct statement {
         }
     };
 
+    /// Each stage's kernels are a program of their own, with the same functions before them.
+    struct listing {
+        static constexpr void write(text_writer& out) {
+            out << code.source;
+            [&]<std::size_t... K>(std::index_sequence<K...> /*nodes*/) { (write_stage<K>(out), ...); }
+            (std::make_index_sequence<node_count>());
+        }
+
+        template <std::size_t K>
+        static constexpr void write_stage(text_writer& out) {
+            emit_stage_kernels(out, nodes, K);
+            shared_text<nodes[K].stage, listing>::write(out);
+        }
+    };
+
+    static constexpr std::string_view all_text() {
+        if constexpr (static_text_size<stages> == 0)
+            return code.source;
+        else
+            return static_text<listing>;
+    }
+
     static constexpr std::array<std::size_t, node_count + 1> stage_offsets = [] {
         std::array<std::size_t, node_count + 1> offsets = {};
         text_writer counter;
@@ -164,10 +186,10 @@ struct statement {
 
 namespace vexlite {
 
-/// The text of the kernel that assigns `Expr` to a `vector<T>`. At run time a prelude is put in front.
+/// The text of the kernel that assigns `Expr` to a `vector<T>`, and then that of its stages. At run time a
+/// prelude is put in front.
 template <element T, operand Expr>
-inline constexpr std::string_view kernel_source =
-    detail::statement<
-        detail::assignment<detail::array_terminal<detail::type_of<T>>, expression_of<Expr>>>::code.source;
+inline constexpr std::string_view kernel_source = detail::statement<
+    detail::assignment<detail::array_terminal<detail::type_of<T>>, expression_of<Expr>>>::all_text();
 
 }  // namespace vexlite

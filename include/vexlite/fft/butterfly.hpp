@@ -148,19 +148,9 @@ private:
     std::array<bool, 2 * max_radix> is_defined_ = {};
 };
 
-template <int Radix>
+template <int Radix, class Lazy = void>
 struct butterfly {
     static constexpr void write(text_writer& out) { butterfly_emitter(out, Radix).write(); }
 };
-
-using butterfly_texts = std::array<std::string_view, radices.size()>;
-
-/// In the order of `radices`. A template, so that only programs with an FFT pay for generating them.
-template <class Indices>
-inline constexpr butterfly_texts all_butterflies = {};
-
-template <std::size_t... I>
-inline constexpr butterfly_texts all_butterflies<std::index_sequence<I...>> = {
-    static_text<butterfly<radices[I]>>...};
 
 }  // namespace vexlite::detail

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <vexlite/fft/butterfly.hpp>
-#include <vexlite/fft/geometry.hpp>
+#include <vexlite/fft/pass.hpp>
 
 namespace vexlite::detail {
 
@@ -44,6 +44,14 @@ VEXLITE_LAZY std::vector<int> choose_radices(std::uint64_t n, int largest) {
     };
     search(search, n, max_radix);
     return best;
+}
+
+/// Those of a plane go down its columns first.
+VEXLITE_LAZY std::vector<int> radices_of(const fft_pass& pass, int largest) {
+    std::vector<int> chosen = choose_radices(pass.plane_rows, largest);
+    for (const int radix : choose_radices(pass.work_length / pass.plane_rows, largest))
+        chosen.push_back(radix);
+    return chosen;
 }
 
 /// The products of 2, 3, 5 and 7 from `least` to the next power of two, in order.

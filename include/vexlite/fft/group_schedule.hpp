@@ -37,6 +37,9 @@ struct exchange_layout {
     std::uint64_t slot(std::uint64_t p) const { return p + p / block * padding; }
 };
 
+/// The last three pair a value with its mirror image; see `fft_pass`.
+enum class stage_role : std::uint8_t { butterfly, tangle, untangle, interleave };
+
 struct group_stage {
     /// Radix 1 only moves values, to make short lines coalesce.
     int radix = 1;
@@ -48,7 +51,11 @@ struct group_stage {
     bool lines_fastest = false;
     /// The first stage of a second transform, whose values are in registers already.
     bool restarts = false;
-    bool untangles = false;
+    stage_role role = stage_role::butterfly;
+    /// Twiddles count in steps of this: the rows of a plane, once its columns are transformed.
+    std::uint64_t unit = 1;
+    /// Whether it ends a plane, which the stages leave transposed.
+    bool transposes = false;
     /// How its inputs arrive, unless it is the first or restarts.
     exchange_layout arrival = {};
 };
@@ -87,8 +94,11 @@ VEXLITE_LAZY std::uint64_t bank_cycles(const group_schedule& schedule, const gro
             for (std::uint64_t id = first; id < std::min(first + banks, count); ++id) {
                 const std::uint64_t line =
                     stage->lines_fastest ? id % schedule.lines : id / stage->butterflies;
-                const std::uint64_t j = stage->lines_fastest ? id / schedule.lines : id % stage->butterflies;
-                const std::uint64_t p = stage == &from ? j / from.done * layout.block + j % from.done : j;
+                std::uint64_t j = stage->lines_fastest ? id / schedule.lines : id % stage->butterflies;
+                const std::uint64_t columns = stage->butterflies / stage->unit;
+                if (stage->transposes) j = j % columns * stage->unit + j / columns;
+                const std::uint64_t p =
+                    stage == &from ? j / from.done * from.done * from.radix + j % from.done : j;
                 worst = std::max(worst, ++hits[(line * layout.pitch + layout.slot(p)) % banks]);
             }
             cycles += static_cast<std::uint64_t>(worst);
@@ -107,7 +117,7 @@ VEXLITE_LAZY bool lay_out_exchanges(group_schedule& schedule, std::uint64_t leng
         group_stage& to = schedule.stages[s];
         if (to.restarts) continue;
         std::pair<std::uint64_t, std::uint64_t> best = {std::numeric_limits<std::uint64_t>::max(), 0};
-        exchange_layout layout = {from.done * from.radix};
+        exchange_layout layout = {to.transposes ? to.unit : from.done * from.radix};
         for (; layout.padding < (layout.block < length ? std::min(layout.block, max_padding) : 1);
              ++layout.padding) {
             for (std::uint64_t extra = 0; extra < (schedule.lines > 1 ? max_padding : 1); ++extra) {
@@ -128,9 +138,9 @@ VEXLITE_LAZY bool lay_out_exchanges(group_schedule& schedule, std::uint64_t leng
 VEXLITE_LAZY std::vector<group_stage> make_stages(const fft_pass& pass, const group_budget& budget,
                                                   std::uint64_t lines) {
     const std::uint64_t length = pass.work_length;
-    std::vector<int> chosen = choose_radices(length, budget.preferred_radix);
+    std::vector<int> chosen = radices_of(pass, budget.preferred_radix);
     // Where a work-item holds that many values anyway, large radices save an exchange for free.
-    const std::vector<int> larger = choose_radices(length, max_radix);
+    const std::vector<int> larger = radices_of(pass, max_radix);
     if (larger.size() < chosen.size() && lines * length > budget.max_items * budget.preferred_radix)
         chosen = larger;
     if (chosen.empty()) chosen = {1};
@@ -142,26 +152,34 @@ VEXLITE_LAZY std::vector<group_stage> make_stages(const fft_pass& pass, const gr
         std::uint64_t done = 1;
         for (const int radix : chosen) {
             stages.push_back({radix, done, length / radix, in_strided, restarts && done == 1});
+            if (done >= pass.plane_rows) stages.back().unit = pass.plane_rows;
             done *= radix;
         }
     };
     constexpr std::uint64_t sector_bytes = 32;
-    const auto is_scattered = [&](int radix) {
-        return length / radix * budget.element_bytes < sector_bytes && length > 2;
+    const auto is_scattered = [&](int radix, std::uint64_t row) {
+        return row / radix * budget.element_bytes < sector_bytes && length > 2;
     };
-    if (!in_strided && is_scattered(chosen.front())) stages.push_back({1, 1, length});
+    if (pass.tangles) {
+        stages.push_back({2, length, length / 2 + 1, in_strided, false, stage_role::tangle});
+    } else if (!in_strided && is_scattered(chosen.front(), length)) {
+        stages.push_back({1, 1, length});
+    }
     add_transform(false);
     if (pass.transforms_twice()) {
         std::reverse(chosen.begin(), chosen.end());
         add_transform(true);
     }
     if (pass.untangles) {
-        stages.push_back({2, length, pass.length / 2 + 1, out_strided, false, true});
-    } else if (!out_strided && is_scattered(chosen.back())) {
-        stages.push_back({1, length, length});
+        stages.push_back({2, length, pass.length / 2 + 1, out_strided, false, stage_role::untangle});
+    } else if (pass.interleaves) {
+        stages.push_back({2, length, length, out_strided, false, stage_role::interleave});
+    } else if (!out_strided && is_scattered(chosen.back(), length / pass.plane_rows)) {
+        stages.push_back({.done = length, .butterflies = length, .unit = pass.plane_rows});
     } else if (chosen.size() > 1) {
         stages.back().lines_fastest = out_strided;
     }
+    stages.back().transposes = pass.plane_rows > 1;
     return stages;
 }
 
@@ -184,7 +202,7 @@ VEXLITE_LAZY std::uint64_t busy_percent(const group_schedule& schedule) {
     std::uint64_t busy = 0;
     std::uint64_t all = 0;
     for (const group_stage& stage : schedule.stages) {
-        if (stage.untangles) continue;
+        if (stage.role != stage_role::butterfly) continue;
         busy += schedule.lines * stage.butterflies * stage.radix;
         all += schedule.turns(stage) * schedule.items * stage.radix;
     }

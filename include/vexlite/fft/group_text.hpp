@@ -1,194 +1,134 @@
 #pragma once
 
-// The kernel of a pass that a work-group does together.
+// The kernel of a pass that a work-group does together. STAGES lists FIRST(0) NEXT(0, 1) ... LAST(s), and
+// RADIX_s and its kin are the members of a `group_stage`.
 
-#include <utility>
-#include <vector>
-
-#include <vexlite/fft/group_schedule.hpp>
-#include <vexlite/fft/pass_text.hpp>
-#include <vexlite/fft/port_text.hpp>
+#include <string_view>
 
 namespace vexlite::detail {
 
-VEXLITE_LAZY class group_emitter {
-public:
-    group_emitter(pass_text out, const group_schedule& schedule, int max_width)
-        : out_(std::move(out)), pass_(out_.pass), schedule_(schedule), max_width_(max_width) {}
+inline constexpr std::string_view group_text = R"(
+#if !IN_LANES
+#define ROLE_TANGLE 1
+#define ROLE_UNTANGLE 2
+#define ROLE_INTERLEAVE 3
 
-    pass_program write() && {
-        std::vector<int> used;
-        used.reserve(schedule_.stages.size());
-        for (const group_stage& stage : schedule_.stages) used.push_back(stage.radix);
-        add_vocabulary(out_, lanes::one, used);
-        const port_access loads = access_to(pass_.in);
-        const port_access stores = access_to(pass_.out);
-        port_emitter(out_, loads, stores).write();
-        add_line_steps(out_);
-        add_kernel();
-        const std::uint64_t groups = divide_up(pass_.line_count(), schedule_.lines);
-        const int width = loads.pair_is_pack || stores.pair_is_pack ? 2 : 1;
-        return {std::move(out_.text), std::move(out_.tables), width, schedule_.items, groups,
-                loads.is_aligned,     stores.is_aligned};
-    }
+// Butterfly j of the group's line l is in b[]. A plane ends transposed, so its last stage takes them by rows.
+#define COLUMNS(s) ((BUTTERFLIES_##s + PLANE_ROWS - 1) / PLANE_ROWS)
+#define EACH_BUTTERFLY(s) vx_unroll for (uint turn = 0; turn < TURNS_##s; ++turn) { \
+    const uint id = member + turn * VX_GROUP_SIZE; \
+    const uint l = LINES_FASTEST_##s ? id % LINES : id / BUTTERFLIES_##s; \
+    const uint place = LINES_FASTEST_##s ? id / LINES : id % BUTTERFLIES_##s; \
+    const uint j = TRANSPOSES_##s ? place % COLUMNS(s) * PLANE_ROWS + place / COLUMNS(s) : place; \
+    if ((LINES * BUTTERFLIES_##s % VX_GROUP_SIZE != 0 && id >= LINES * BUTTERFLIES_##s) || \
+        (LINE_COUNT % LINES != 0 && first_line + l >= LINE_COUNT)) continue; \
+    fft_value* b = v + turn * RADIX_##s;
+// In a first or last stage, b[q] is value k of the line.
+#define EACH_VALUE(s) vx_unroll for (uint q = 0; q < RADIX_##s; ++q) { \
+    const uint k = TRANSPOSES_##s ? j % PLANE_ROWS * (LENGTH / PLANE_ROWS) + j / PLANE_ROWS + q * COLUMNS(s) \
+                                  : j + q * BUTTERFLIES_##s;
+#define END }
 
-private:
-    port_access access_to(const port& end) const {
-        const bool packs = max_width_ >= 2 && end.form == port_form::pairs && end.axis_stride == 1;
-        return {pack_direction::none, packs && packs_are_aligned(pass_, end, pack_direction::along_line, 2),
-                packs};
-    }
+#define SLOT(s, p) ((p) + (p) / BLOCK_##s * PADDING_##s)
+#define MIRRORED(q, j) (q == 0 || j == 0 ? j : vx_guarded_index(LENGTH - j))
+#define WRITTEN(from, to) (ROLE_##from == ROLE_TANGLE ? MIRRORED(q, j) : \
+    j / DONE_##from * SLOT(to, DONE_##from * RADIX_##from) + SLOT(to, j % DONE_##from) + q * SLOT(to, DONE_##from))
+#define WANTED(to) (ROLE_##to == ROLE_UNTANGLE ? MIRRORED(q, j) : \
+    ROLE_##to == ROLE_INTERLEAVE ? (q == 0 ? j / 2 : vx_guarded_index(LENGTH - 1 - j / 2)) : \
+    SLOT(to, j) + q * SLOT(to, BUTTERFLIES_##to))
+// In place, the group's loads must come before its stores: hence the first exchange's global fence.
+#define EXCHANGE_PART(from, to, PART, is_first) \
+    if (!(is_first)) barrier(CLK_LOCAL_MEM_FENCE); \
+    EACH_BUTTERFLY(from) EACH_VALUE(from) \
+        if (ROLE_##from != ROLE_TANGLE || q == 0 || j > 0) exchange[l * PITCH_##to + WRITTEN(from, to)] = PART(b[q]); \
+    END END \
+    barrier((is_first) ? CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE : CLK_LOCAL_MEM_FENCE); \
+    EACH_BUTTERFLY(to) EACH_VALUE(to) PART(b[q]) = exchange[l * PITCH_##to + WANTED(to)]; END END
+#define WHOLE(z) z
+#define REAL_PART(z) z.lo
+#define IMAGINARY_PART(z) z.hi
+#if EXCHANGES_PARTS
+#define EXCHANGED fft_real
+#define EXCHANGE(from, to) \
+    EXCHANGE_PART(from, to, REAL_PART, to == FIRST_EXCHANGE) EXCHANGE_PART(from, to, IMAGINARY_PART, 0)
+#else
+#define EXCHANGED fft_value
+#define EXCHANGE(from, to) EXCHANGE_PART(from, to, WHOLE, to == FIRST_EXCHANGE)
+#endif
 
-    /// Runs `body` for each of a work-item's butterflies: number `j` of line `l` of the group, in `b[]`.
-    void each_butterfly(const group_stage& stage, const std::string& body) {
-        const std::uint64_t count = schedule_.lines * stage.butterflies;
-        std::string is_idle = count % schedule_.items == 0 ? "" : concat("id >= ", count);
-        if (pass_.line_count() % schedule_.lines != 0) {
-            is_idle += concat(is_idle.empty() ? "" : " || ", "first_line + l >= ", pass_.line_count(), "u");
-        }
-        out_.add(R"(    vx_unroll for (uint turn = 0; turn < $turns; ++turn) {
-        const uint id = member + turn * VX_GROUP_SIZE;
-        const uint l = $line;
-        const uint j = $butterfly;
-$skip        fft_value* b = v + turn * $radix;
-$body    }
-)",
-                 {{"turns", schedule_.turns(stage)},
-                  {"line", stage.lines_fastest ? concat("id % ", schedule_.lines)
-                                               : concat("id / ", stage.butterflies)},
-                  {"butterfly", stage.lines_fastest ? concat("id / ", schedule_.lines)
-                                                    : concat("id % ", stage.butterflies)},
-                  {"skip", is_idle.empty() ? "" : concat("        if (", is_idle, ") continue;\n")},
-                  {"radix", stage.radix},
-                  {"body", body}});
-    }
+// Loading a twiddle costs more than a product, so most are made from the first and every fourth.
+#define TRANSFORM(s) if (RADIX_##s > 1 && ROLE_##s == 0) EACH_BUTTERFLY(s) \
+    fft_value w[RADIX_##s]; \
+    if (DONE_##s > UNIT_##s) { \
+        vx_unroll for (uint q = 1; q < RADIX_##s; ++q) { \
+            w[q] = q > 4 && q % 4 != 0 ? MULTIPLY(w[q - q % 4], w[q % 4]) : \
+                TABLE(TWIDDLES_##s + (q - 1) * (DONE_##s / UNIT_##s) + j % DONE_##s / UNIT_##s); \
+            b[q] = MULTIPLY(b[q], w[q]); \
+        } \
+    } \
+    BUTTERFLY(RADIX_##s)(b); \
+    END
 
-    /// Runs `body` for each value `b[q]` of a butterfly. In a first or last stage it is value `k` of the
-    /// line.
-    std::string each_value(const group_stage& stage, std::string_view body) const {
-        return out_.expand(R"(        vx_unroll for (uint q = 0; q < $radix; ++q) {
-            const uint k = j + q * $butterflies;
-            $body
-        }
-)",
-                           {{"radix", stage.radix}, {"butterflies", stage.butterflies}, {"body", body}});
-    }
+#if TANGLES
+#define FIRST(s) EACH_BUTTERFLY(s) \
+    b[0] = load_1(ARGUMENTS, first_line + l, j); \
+    b[1] = load_1(ARGUMENTS, first_line + l, vx_guarded_index(LENGTH - j)); \
+    tangle(ARGUMENTS, j, b); \
+    END
+#else
+#define FIRST(s) EACH_BUTTERFLY(s) EACH_VALUE(s) \
+    b[q] = WORK_LENGTH == LENGTH || k < LENGTH ? ENTER(load_1(ARGUMENTS, first_line + l, k), k) : ZERO; \
+    END END \
+    TRANSFORM(s)
+#endif
 
-    std::string loads(const group_stage& stage) const {
-        const std::string_view value = "ENTER(load(ARGUMENTS, first_line + l, k), k)";
-        return each_value(stage, pass_.is_bluestein()
-                                     ? concat("b[q] = k < ", pass_.length, " ? ", value, " : ZERO;")
-                                     : concat("b[q] = ", value, ";"));
-    }
+#if HAS_EXPRESSION_BETWEEN
+#define RESTART(z, k) between_1(ARGUMENTS, first_line + l, k, z)
+#else
+#define RESTART FILTER
+#endif
+#define NEXT(from, to) \
+    if (RESTARTS_##to) { \
+        EACH_BUTTERFLY(to) EACH_VALUE(to) b[q] = RESTART(b[q], k); END END \
+    } else { \
+        EXCHANGE(from, to) \
+    } \
+    TRANSFORM(to)
 
-    void add_exchange(const group_stage& from, const group_stage& to) {
-        const exchange_layout& layout = to.arrival;
-        const std::string written =
-            concat("exchange[l * ", layout.pitch, " + j / ", from.done, " * ", layout.block + layout.padding,
-                   " + j % ", from.done, " + q * ", from.done, "]");
-        const std::string position =
-            to.untangles ? concat("(q == 0 || j == 0 ? j : vx_guarded_index(", pass_.length, " - j))")
-                         : concat("j + j / ", layout.block, " * ", layout.padding, " + q * ",
-                                  layout.slot(to.butterflies));
-        const std::string read = concat("exchange[l * ", layout.pitch, " + ", position, "]");
-        for (const std::string_view part : schedule_.exchanges_parts
-                                               ? std::vector<std::string_view>{".lo", ".hi"}
-                                               : std::vector<std::string_view>{""}) {
-            if (has_exchanged_) out_.add("    barrier(CLK_LOCAL_MEM_FENCE);\n");
-            each_butterfly(from, each_value(from, concat(written, " = b[q]", part, ";")));
-            // In place, the group's loads must come before its stores.
-            out_.add("    barrier(CLK_LOCAL_MEM_FENCE$global);\n",
-                     {{"global", has_exchanged_ ? "" : " | CLK_GLOBAL_MEM_FENCE"}});
-            each_butterfly(to, each_value(to, concat("b[q]", part, " = ", read, ";")));
-            has_exchanged_ = true;
-        }
-    }
+#if UNTANGLES
+#define LAST(s) EACH_BUTTERFLY(s) \
+    const vx_index mirror = vx_guarded_index(LENGTH - j); \
+    b[0] = LEAVE(b[0], j); \
+    b[1] = LEAVE(b[1], j == 0 ? 0 : mirror); \
+    tangle(ARGUMENTS, j, b); \
+    store_1(ARGUMENTS, first_line + l, j, b[0]); \
+    if (2 * j != LENGTH) store_1(ARGUMENTS, first_line + l, mirror, b[1]); \
+    END
+#elif INTERLEAVES
+#define LAST(s) EACH_BUTTERFLY(s) store_1(ARGUMENTS, first_line + l, j, interleaved(j, b[0], b[1])); END
+#elif NEXT_LENGTH > 1
+// The twiddle between passes is one factor for the butterfly times one for the value.
+#define LAST(s) EACH_BUTTERFLY(s) \
+    const vx_index next = next_digit(first_line + l); \
+    const fft_value turned = \
+        TWIDDLE(next * (done_digits(first_line + l) + (BUTTERFLIES_##s > LENGTH ? j % LENGTH : j) * DONE_LENGTH)); \
+    EACH_VALUE(s) if (WORK_LENGTH == LENGTH || k < LENGTH) store_1(ARGUMENTS, first_line + l, k, \
+        MULTIPLY(LEAVE(b[q], k), q == 0 ? turned : MULTIPLY(turned, TABLE(LAST_TWIDDLES + (q - 1) * NEXT_LENGTH + next)))); \
+    END END
+#else
+#define LAST(s) EACH_BUTTERFLY(s) EACH_VALUE(s) \
+    if (WORK_LENGTH == LENGTH || k < LENGTH) store_1(ARGUMENTS, first_line + l, k, LEAVE(b[q], k)); \
+    END END
+#endif
 
-    /// Loading a twiddle costs more than a product, so most are made from the first and every fourth.
-    std::string butterfly(const group_stage& stage) {
-        std::string call = concat("        fft", stage.radix, "(b);\n");
-        if (stage.done == 1 || stage.radix == 1) return call;
-        return out_.expand(
-            R"(        fft_value w[$radix];
-        vx_unroll for (uint q = 1; q < $radix; ++q) {
-            w[q] = q > 4 && q % 4 != 0 ? MULTIPLY(w[q - q % 4], w[q % 4]) : TABLE($start + (q - 1) * $done + j % $done);
-            b[q] = MULTIPLY(b[q], w[q]);
-        }
-$call)",
-            {{"radix", stage.radix},
-             {"start", out_.tables.add_root_rows(stage.radix, stage.done, 1, stage.done * stage.radix)},
-             {"done", stage.done},
-             {"call", call}});
-    }
-
-    /// The twiddle between passes is one factor for the butterfly times one for the value.
-    std::string stores(const group_stage& stage) {
-        std::string head;
-        std::string value = "LEAVE(b[q], k)";
-        if (pass_.has_twiddle()) {
-            const std::uint64_t n = pass_.twiddle_length();
-            head = out_.expand(
-                R"(        const vx_index next = next_digit(first_line + l);
-        const fft_value turned = twiddle(ARGUMENTS, next * (done_digits(first_line + l) + $j * ${done}u));
-)",
-                {{"done", pass_.done_length},
-                 {"j", stage.butterflies > pass_.length ? concat("(j % ", pass_.length, ")") : "j"}});
-            const std::size_t start = out_.tables.add_root_rows(stage.radix, pass_.next_length,
-                                                                pass_.done_length * stage.butterflies, n);
-            value = concat("MULTIPLY(", value, ", q == 0 ? turned : MULTIPLY(turned, TABLE(", start,
-                           " + (q - 1) * ", pass_.next_length, " + next)))");
-        }
-        const std::string guard = pass_.is_bluestein() ? concat("if (k < ", pass_.length, ") ") : "";
-        return head.append(
-            each_value(stage, concat(guard, "store(ARGUMENTS, first_line + l, k, ", value, ");")));
-    }
-
-    std::string untangled_stores() const {
-        return out_.expand(R"(        const vx_index mirror = vx_guarded_index($length - j);
-        b[0] = LEAVE(b[0], j);
-        b[1] = LEAVE(b[1], j == 0 ? 0 : mirror);
-        untangle(ARGUMENTS, j, b);
-        store(ARGUMENTS, first_line + l, j, b[0]);
-        if (2 * j != $length) store(ARGUMENTS, first_line + l, mirror, b[1]);
-)",
-                           {{"length", pass_.length}});
-    }
-
-    void add_kernel() {
-        out_.add("kernel void vx_fixed_group transform(PARAMETERS) {\n");
-        if (schedule_.local_slots > 0) {
-            out_.add("    local $type exchange[$slots];\n",
-                     {{"type", schedule_.exchanges_parts ? "fft_real" : "fft_value"},
-                      {"slots", schedule_.local_slots}});
-        }
-        out_.add(R"(    const uint member = (uint)(vx_get_global_id(0) % VX_GROUP_SIZE);
-    const vx_index first_line = (vx_index)(vx_get_global_id(0) / VX_GROUP_SIZE) * $lines;
-    fft_value v[$values];
-)",
-                 {{"lines", schedule_.lines}, {"values", schedule_.values_per_item()}});
-        const std::vector<group_stage>& stages = schedule_.stages;
-        each_butterfly(stages.front(), loads(stages.front()));
-        for (std::size_t s = 0; s < stages.size(); ++s) {
-            const group_stage& stage = stages[s];
-            if (stage.restarts) {
-                each_butterfly(
-                    stage, each_value(stage, pass_.is_bluestein()
-                                                 ? "b[q] = FILTER(b[q], k);"
-                                                 : "b[q] = between(ARGUMENTS, first_line + l, k, b[q]);"));
-            } else if (s > 0) {
-                add_exchange(stages[s - 1], stage);
-            }
-            if (stage.radix > 1 && !stage.untangles) each_butterfly(stage, butterfly(stage));
-        }
-        each_butterfly(stages.back(), pass_.untangles ? untangled_stores() : stores(stages.back()));
-        out_.add("}\n");
-    }
-
-    pass_text out_;
-    const fft_pass& pass_;
-    const group_schedule& schedule_;
-    int max_width_;
-    bool has_exchanged_ = false;
-};
+kernel void vx_fixed_group transform(PARAMETERS) {
+    local EXCHANGED exchange[LOCAL_SLOTS];
+    const uint member = (uint)(vx_get_global_id(0) % VX_GROUP_SIZE);
+    const vx_index first_line = (vx_index)(vx_get_global_id(0) / VX_GROUP_SIZE) * LINES;
+    fft_value v[VALUES];
+    STAGES
+}
+#endif
+)";
 
 }  // namespace vexlite::detail

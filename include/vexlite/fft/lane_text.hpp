@@ -1,281 +1,252 @@
 #pragma once
 
-// The kernel of a pass that each work-item does alone, as suits a CPU: neighbouring lines lie side by side
-// in SIMD lanes, in a private array that stays in the cache. Stages go depth first and in place, which
-// leaves the spectrum in digit-reversed order; a second transform starts from that order and undoes it.
+// The kernel of a pass that each work-item does alone; see lane_schedule.hpp. STAGES(X) lists X(s, s + 1, r),
+// where r counts the stages backwards.
 
-#include <algorithm>
-#include <bit>
-#include <utility>
-#include <vector>
-
-#include <vexlite/fft/factors.hpp>
-#include <vexlite/fft/lane_transfers.hpp>
-#include <vexlite/fft/pass_text.hpp>
-#include <vexlite/fft/port_text.hpp>
+#include <vexlite/codegen/text.hpp>
 
 namespace vexlite::detail {
 
-struct lane_budget {
-    int width;
-    int largest_radix;
-    /// The packs of neighbouring strided lines that a work-item should take.
-    std::uint64_t strided_packs;
-    /// The packs of values that it should hold at least, and may hold of strided lines.
-    std::uint64_t least_values;
-    std::uint64_t strided_values;
-};
-
-VEXLITE_LAZY class lane_emitter {
-public:
-    lane_emitter(pass_text out, const lane_budget& budget)
-        : out_(std::move(out)),
-          pass_(out_.pass),
-          width_(budget.width),
-          radices_(choose_radices(pass_.work_length, budget.largest_radix)),
-          loads_(access_to(pass_.in)),
-          stores_(access_to(pass_.out)) {
-        const bool is_across = loads_.direction == pack_direction::across_lines ||
-                               stores_.direction == pack_direction::across_lines;
-        run_ = is_across ? pass_.dimensions[0].extent : pass_.line_count();
-        // Short lines are bundled so that starting a work-item does not dominate.
-        const std::uint64_t for_runs =
-            is_across ? std::min(budget.strided_packs * pass_.work_length, budget.strided_values) : 0;
-        packs_ = std::bit_floor(std::max(budget.least_values, for_runs) / pass_.work_length);
-        packs_ = std::clamp<std::uint64_t>(packs_, 1, divide_up(run_, width_));
-
-        // Blocks a multiple of the page size apart would all fall into one set of the cache.
-        spans_.assign(radices_.size() + 1, 1);
-        for (std::size_t s = radices_.size(); s-- > 0;) {
-            spans_[s] = spans_[s + 1] * radices_[s];
-            if (spans_[s] % 16 == 0) ++spans_[s];
-        }
-    }
-
-    pass_program write() && {
-        add_vocabulary(out_, lanes::pack, radices_);
-        port_emitter(out_, loads_, stores_).write();
-        add_line_steps(out_);
-        if (loads_.direction == pack_direction::along_line ||
-            stores_.direction == pack_direction::along_line) {
-            add_lane_transpose(out_, width_);
-        }
-        add_slot_table();
-        add_kernel();
-        const std::uint64_t items = pass_.line_count() / run_ * bundles_per_run();
-        return {std::move(out_.text), std::move(out_.tables), width_, 1, items,
-                loads_.is_aligned,    stores_.is_aligned};
-    }
-
-private:
-    port_access access_to(const port& end) const {
-        const pack_direction direction = direction_of(pass_, end, width_);
-        return {.direction = direction,
-                .is_aligned =
-                    direction != pack_direction::none && packs_are_aligned(pass_, end, direction, width_),
-                .fetches_early = direction == pack_direction::across_lines && end.is_plain()};
-    }
-
-    std::uint64_t bundles_per_run() const { return divide_up(run_, packs_ * width_); }
-
-    /// NATURAL(k) is the slot of sample k, and SPECTRAL(k) that of frequency k after the first transform.
-    void add_slot_table() {
-        const std::uint64_t length = pass_.work_length;
-        std::vector<std::uint32_t> slots(2 * length + 2);
-        for (std::uint64_t k = 0; k < length; ++k) {
-            std::uint64_t low_first = k;
-            std::uint64_t below = length;
-            for (std::size_t s = 0; s < radices_.size(); ++s) {
-                below /= radices_[s];
-                slots[k] += static_cast<std::uint32_t>(k / below % radices_[s] * spans_[s + 1]);
-                slots[length + 1 + k] += static_cast<std::uint32_t>(low_first % radices_[s] * spans_[s + 1]);
-                low_first /= radices_[s];
-            }
-        }
-        // A half spectrum has one value more.
-        slots[length] = slots[2 * length + 1] = static_cast<std::uint32_t>(spans_[0]);
-        out_.tables.set_indices(std::move(slots));
-        out_.add("#define NATURAL(k) order[k]\n#define SPECTRAL(k) order[$start + (k)]\n#define RESULT "
-                 "$result\n\n",
-                 {{"start", length + 1}, {"result", pass_.transforms_twice() ? "NATURAL" : "SPECTRAL"}});
-    }
-
-    void add_transfer(std::string_view function, const port_access& access, std::uint64_t count, bool gets,
-                      bool puts) {
-        // The hardware's prefetcher loses the trail at each step along a strided line.
-        constexpr std::uint64_t packs_in_flight = 48;
-        const std::uint64_t lead =
-            access.fetches_early && gets != puts ? divide_up(packs_in_flight, packs_) : 0;
-        add_lane_transfer(out_, {function, access.direction, count, gets, puts, lead}, width_, run_);
-    }
-
-    void define_access(std::string_view order, std::string_view get, std::string_view put) {
-        out_.add(R"(#undef SLOT
-#undef GET
-#undef PUT
-#define SLOT(k) work[pack][$order(k)]
-#define GET(k) $get
-#define PUT(k, z) SLOT(k) = $put
-)",
-                 {{"order", order}, {"get", get}, {"put", put}});
-    }
-
-    /// Stage `s` on the block at `block<s>`, and the later stages on each of its parts.
-    std::string stages_from(std::size_t s, bool from_spectral_order) {
-        if (s == radices_.size()) return {};
-        std::uint64_t part = pass_.work_length;
-        for (std::size_t earlier = 0; earlier <= s; ++earlier) part /= radices_[earlier];
-        if (twiddle_starts_.size() == s) {
-            twiddle_starts_.push_back(out_.tables.size());
-            for (std::uint64_t j = 0; j < part; ++j)
-                out_.tables.add_roots(radices_[s], j, part * radices_[s]);
-        }
-        const std::string twiddles = part == 1 ? ""
-                                               : "    vx_unroll for (uint q = 1; q < $radix; ++q) b[q] = "
-                                                 "MULTIPLY(b[q], SPREAD(TABLE($start + j * $radix + q)));\n";
-        constexpr std::string_view own = R"(for (uint j = 0; j < $part; ++j) {
-    fft_value* column = block$s + $slot;
-    fft_value b[$radix];
-    vx_unroll for (uint q = 0; q < $radix; ++q) b[q] = column[q * $span];
-$before    fft$radix(b);
-$after    vx_unroll for (uint q = 0; q < $radix; ++q) column[q * $span] = b[q];
-}
-)";
-        const std::string inner = part == 1
-                                      ? ""
-                                      : concat("for (uint part$s = 0; part$s < $radix; ++part$s) {\n"
-                                               "    fft_value* block$next = block$s + part$s * $span;\n",
-                                               indented(stages_from(s + 1, from_spectral_order)), "}\n");
-        return out_.expand(from_spectral_order ? concat(inner, own) : concat(own, inner),
-                           {{"before", from_spectral_order ? twiddles : ""},
-                            {"after", from_spectral_order ? "" : twiddles},
-                            {"slot", spans_[s + 1] <= part + 1 ? "j" : "NATURAL(j)"},
-                            {"s", s},
-                            {"next", s + 1},
-                            {"part", part},
-                            {"radix", radices_[s]},
-                            {"span", spans_[s + 1]},
-                            {"start", twiddle_starts_[s]}});
-    }
-
-    static std::string indented(std::string_view lines) {
-        std::string text;
-        for (std::size_t end = lines.find('\n'); end != std::string_view::npos; end = lines.find('\n')) {
-            text += concat("    ", lines.substr(0, end + 1));
-            lines.remove_prefix(end + 1);
-        }
-        return text;
-    }
-
-    void for_each_pack(const std::string& body) {
-        out_.add("    for (uint pack = 0; pack < packs; ++pack) {\n        fft_value* block0 = "
-                 "work[pack];\n$body    }\n",
-                 {{"body", indented(indented(body))}});
-    }
-
-    /// The twiddle between passes differs in each lane, so it is a product from two short tables of packs.
-    void add_twiddles() {
-        const std::uint64_t fine = std::uint64_t{1} << (std::bit_width(pass_.length) / 2);
-        out_.add(R"(    fft_value turns[$packs][$fine + $coarse];
-    for (uint pack = 0; pack < packs; ++pack) {
-        for (uint t = 0; t < $fine + $coarse; ++t) {
-            vx_$complex singles[VX_WIDTH];
-            for (uint lane = 0; lane < VX_WIDTH; ++lane) {
-                const vx_index line = first_line + LINE(lane);
-                const vx_index done = t < $fine ? t * ${done}u + done_digits(line) : (t - $fine) * $fine * ${done}u;
-                singles[lane] = twiddle(ARGUMENTS, next_digit(line) * done);
-            }
-            turns[pack][t] = vx_lanes_${complex}n(SINGLE);
-        }
-    }
-#define TWIDDLE(z, k) MULTIPLY(z, MULTIPLY(turns[pack][(k) % $fine], turns[pack][$fine + (k) / $fine]))
-)",
-                 {{"packs", packs_},
-                  {"fine", fine},
-                  {"coarse", divide_up(pass_.length, fine)},
-                  {"done", pass_.done_length}});
-    }
-
-    void add_transforms() {
-        const std::initializer_list<placeholder> lengths = {{"length", pass_.length},
-                                                            {"padded", pass_.work_length}};
-        if (pass_.is_bluestein()) {
-            for_each_pack(concat(
-                out_.expand("for (uint k = $length; k < $padded; ++k) block0[NATURAL(k)] = ZERO;\n", lengths),
-                stages_from(0, false),
-                out_.expand("for (uint k = 0; k < $padded; ++k) block0[SPECTRAL(k)] = "
-                            "FILTER(block0[SPECTRAL(k)], k);\n",
-                            lengths),
-                stages_from(0, true)));
-        } else {
-            for_each_pack(stages_from(0, false));
-        }
-        if (pass_.has_expression_between) {
-            define_access("SPECTRAL", "SLOT(k)", "z");
-            add_transfer("between", stores_, pass_.length, true, true);
-            for_each_pack(stages_from(0, true));
-        }
-        if (!pass_.untangles) return;
-        for_each_pack(out_.expand(R"(for (uint k = 0; 2 * k <= $length; ++k) {
-    const uint mirror = k == 0 ? 0 : $length - k;
-    fft_value b[2];
-    b[0] = LEAVE(block0[RESULT(k)], k);
-    b[1] = LEAVE(block0[RESULT(mirror)], mirror);
-    untangle(ARGUMENTS, k, b);
-    block0[RESULT($length - k)] = b[1];
-    block0[RESULT(k)] = b[0];
-}
-)",
-                                  lengths));
-    }
-
-    void add_kernel() {
-        out_.add(R"(#undef SINGLE
-#define SINGLE(lane) singles[0x##lane]
-#define TO_SINGLE(lane) SINGLE(lane) = vx_lane_${complex}n(z, lane);
+inline constexpr std::string_view lane_steps = R"(
+// The slot of sample k, and that of frequency k after the first transform.
+#define NATURAL(k) order[k]
+#define SPECTRAL(k) order[WORK_LENGTH + 1 + (k)]
+#define RESULT(k) (TRANSFORMS_TWICE ? NATURAL(k) : SPECTRAL(k))
 // Lanes past the last line repeat it.
 #define LINE(lane) (pack * VX_WIDTH + (lane) < lines ? pack * VX_WIDTH + (lane) : lines - 1)
 
+#define TWIDDLES(s) if (PART_##s > 1) { \
+    vx_unroll for (uint q = 1; q < RADIX_##s; ++q) b[q] = MULTIPLY(b[q], SPREAD(TABLE(TWIDDLES_##s + j * RADIX_##s + q))); }
+#define BUTTERFLIES(s, from_spectral_order) for (uint j = 0; j < PART_##s; ++j) { \
+    fft_value* column = block##s + (SPAN_##s <= PART_##s + 1 ? j : NATURAL(j)); \
+    fft_value b[RADIX_##s]; \
+    vx_unroll for (uint q = 0; q < RADIX_##s; ++q) b[q] = column[q * SPAN_##s]; \
+    if (from_spectral_order) TWIDDLES(s) \
+    BUTTERFLY(RADIX_##s)(b); \
+    if (!from_spectral_order) TWIDDLES(s) \
+    vx_unroll for (uint q = 0; q < RADIX_##s; ++q) column[q * SPAN_##s] = b[q]; }
+#define OPEN_PARTS(s, next, r) if (PART_##s > 1) for (uint part##s = 0; part##s < RADIX_##s; ++part##s) { \
+    fft_value* block##next = block##s + part##s * SPAN_##s;
+#define CLOSE_PARTS(s, next, r) }
+#define DESCEND(s, next, r) BUTTERFLIES(s, 0) OPEN_PARTS(s, next, r)
+#define ASCEND(s, next, r) } BUTTERFLIES(r, 1)
+#define TO_SPECTRAL_ORDER STAGES(DESCEND) STAGES(CLOSE_PARTS)
+#define FROM_SPECTRAL_ORDER STAGES(OPEN_PARTS) STAGES(ASCEND)
+
+#define EARLY_FETCH(offset, position, step, stride) const vx_index i = offset(line) + (position(line) + j * step) * stride
+vx_inline void before_load(PARAMETERS, const vx_index line, const vx_index j) {
+    EARLY_FETCH(in_offset, in_position, IN_STEP, IN_STRIDE);
+    if (IN_IS_OUTSIDE) { VX_FETCH_INPUT(i) } else vx_fetch_early(SOURCE + i);
+}
+vx_inline void before_store(PARAMETERS, const vx_index line, const vx_index j) {
+    EARLY_FETCH(out_offset, out_position, OUT_STEP, OUT_STRIDE);
+    if (OUT_IS_TARGETS) { VX_FETCH_TARGETS(i) } else vx_fetch_early(SINK + i);
+}
+
 kernel void vx_fixed_group transform(PARAMETERS) {
     const vx_index item = (vx_index)vx_get_global_id(0);
-    const vx_index within_run = item % ${bundles}u * $lines;
-    const vx_index first_line = item / ${bundles}u * ${run}u + within_run;
-    const uint lines = $count;
+    const vx_index within_run = item % BUNDLES * LINES;
+    const vx_index first_line = item / BUNDLES * RUN + within_run;
+    const uint lines = RUN % LINES == 0 || within_run + LINES <= RUN ? LINES : RUN % LINES;
     const uint packs = (lines + VX_WIDTH - 1) / VX_WIDTH;
-    fft_value work[$packs][$pitch];
-)",
-                 {{"bundles", bundles_per_run()},
-                  {"lines", packs_ * width_},
-                  {"run", run_},
-                  {"count", run_ % (packs_ * width_) == 0
-                                ? concat(packs_ * width_)
-                                : concat("within_run + ", packs_ * width_, " <= ", run_, "u ? ",
-                                         packs_ * width_, " : ", run_ % (packs_ * width_))},
-                  {"packs", packs_},
-                  {"pitch", spans_[0] + 2}});
-        define_access("NATURAL", "", "ENTER(z, k)");
-        add_transfer("load", loads_, pass_.length, false, true);
-        add_transforms();
-        const std::string_view result = pass_.untangles ? "SLOT(k)" : "LEAVE(SLOT(k), k)";
-        if (pass_.has_twiddle()) add_twiddles();
-        define_access("RESULT", pass_.has_twiddle() ? concat("TWIDDLE(", result, ", k)") : concat(result),
-                      "");
-        add_transfer("store", stores_, pass_.output_count(), true, false);
-        out_.add("}\n");
+    fft_value work[PACKS][PITCH];
+#define STAGED(k) work[pack][NATURAL(k)]
+#define PUT(k, z) STAGED(k) = ENTER(z, k)
+$load
+    for (uint pack = 0; pack < packs; ++pack) {
+        fft_value* block0 = work[pack];
+        for (uint k = 0; TANGLES && 2 * k <= LENGTH; ++k) {
+            fft_value b[2];
+            b[0] = block0[NATURAL(k)];
+            b[1] = block0[NATURAL(LENGTH - k)];
+            tangle(ARGUMENTS, k, b);
+            block0[NATURAL(LENGTH - k)] = b[1];
+            block0[NATURAL(k)] = b[0];
+        }
+        for (uint k = LENGTH; k < WORK_LENGTH; ++k) block0[NATURAL(k)] = ZERO;
+        TO_SPECTRAL_ORDER
+#if TRANSFORMS_TWICE && !HAS_EXPRESSION_BETWEEN
+        for (uint k = 0; k < WORK_LENGTH; ++k) block0[SPECTRAL(k)] = FILTER(block0[SPECTRAL(k)], k);
+        FROM_SPECTRAL_ORDER
+#endif
+        for (uint k = 0; UNTANGLES && 2 * k <= LENGTH; ++k) {
+            const uint mirror = k == 0 ? 0 : LENGTH - k;
+            fft_value b[2];
+            b[0] = LEAVE(block0[RESULT(k)], k);
+            b[1] = LEAVE(block0[RESULT(mirror)], mirror);
+            tangle(ARGUMENTS, k, b);
+            block0[RESULT(LENGTH - k)] = b[1];
+            block0[RESULT(k)] = b[0];
+        }
+    }
+#undef STAGED
+#undef PUT
+#if HAS_EXPRESSION_BETWEEN
+#define STAGED(k) work[pack][SPECTRAL(k)]
+#define GET STAGED
+#define PUT(k, z) STAGED(k) = z
+$between
+    for (uint pack = 0; pack < packs; ++pack) {
+        fft_value* block0 = work[pack];
+        FROM_SPECTRAL_ORDER
+    }
+#undef STAGED
+#undef GET
+#endif
+
+#if INTERLEAVES
+    // Each value is needed twice, so none may be overwritten.
+    fft_value staged[256];
+#define STAGED(k) staged[(k) % 256]
+#define GET(k) interleaved(k, work[pack][RESULT((k) / 2)], work[pack][RESULT(LENGTH - 1 - (k) / 2)])
+#elif NEXT_LENGTH > 1
+    // The twiddle between passes differs in each lane, so it is a product from two short tables of packs.
+    fft_value turns[PACKS][FINE + COARSE];
+    for (uint pack = 0; pack < packs; ++pack) {
+        for (uint t = 0; t < FINE + COARSE; ++t) {
+            COMPLEX_1 singles[VX_WIDTH];
+            for (uint lane = 0; lane < VX_WIDTH; ++lane) {
+                const vx_index line = first_line + LINE(lane);
+                const vx_index done = t < FINE ? t * DONE_LENGTH + done_digits(line) : (t - FINE) * FINE * DONE_LENGTH;
+                singles[lane] = TWIDDLE(next_digit(line) * done);
+            }
+            turns[pack][t] = COMPLEX_LANES(SINGLE);
+        }
+    }
+#define STAGED(k) work[pack][RESULT(k)]
+#define GET(k) MULTIPLY(LEAVE(STAGED(k), k), MULTIPLY(turns[pack][(k) % FINE], turns[pack][FINE + (k) / FINE]))
+#else
+#define STAGED(k) work[pack][RESULT(k)]
+#define GET(k) (UNTANGLES ? STAGED(k) : LEAVE(STAGED(k), k))
+#endif
+$store}
+)";
+
+/// Moves the first $count values of each line through a port's $function. If it $gets, GET(k) gives a value
+/// from the private array; if it $puts, PUT(k, z) takes one. Packs along a line wait in STAGED(k) to be
+/// transposed.
+inline constexpr std::string_view lane_transfer = R"(#undef MOVE
+#undef TAKE
+#undef GIVE
+#if $gets && $puts
+#define MOVE(width, line, z) z = $function##width(ARGUMENTS, first_line + (line), j, z)
+#elif $gets
+#define MOVE(width, line, z) $function##width(ARGUMENTS, first_line + (line), j, z)
+#else
+#define MOVE(width, line, z) z = $function##width(ARGUMENTS, first_line + (line), j)
+#endif
+#if $gets
+#define TAKE GET
+#else
+#define TAKE(k) ZERO
+#endif
+#if $puts
+#define GIVE PUT
+#else
+#define GIVE(k, z)
+#endif
+#if $packs == PACKS_ALONG
+    // The hardware prefetches one stream for each page, so lines that share pages go one after the other.
+    for (uint pack = 0; pack < packs; ++pack) {
+        const uint whole = $count / VX_WIDTH * VX_WIDTH, stretch = $count <= 257 ? 256 : 16;
+        for (uint start = 0; start < whole; start += stretch) {
+            const uint end = start + stretch < whole ? start + stretch : whole;
+            if ($gets) TRANSPOSE(TAKE, STAGE)
+            for (uint lane = 0; lane < VX_WIDTH && ($puts || pack * VX_WIDTH + lane < lines); ++lane) {
+                for (uint j = start; j < end; j += VX_WIDTH) MOVE(_n, LINE(lane), STAGED(j + lane));
+            }
+            if ($puts) TRANSPOSE(STAGED, GIVE)
+        }
+        for (uint j = whole; j < $count; ++j) BY_LANE($puts || pack * VX_WIDTH + lane < lines, LINE(lane))
+    }
+#else
+    for (uint j = 0; j < $count; ++j) {
+        for (uint pack = 0; pack < packs; ++pack) {
+#if $packs == PACKS_ACROSS
+#if $lead > 0
+            before_$function(ARGUMENTS, first_line + pack * VX_WIDTH, j + $lead);
+#endif
+            // The lanes of a row's last pack are known here, which keeps them in registers.
+            if (RUN % VX_WIDTH == 0 || (pack + 1) * VX_WIDTH <= lines) {
+                fft_value z = TAKE(j);
+                MOVE(_n, pack * VX_WIDTH, z);
+                GIVE(j, z);
+            } else BY_LANE(lane < RUN % VX_WIDTH, pack * VX_WIDTH + lane)
+#else
+            BY_LANE($puts || pack * VX_WIDTH + lane < lines, LINE(lane))
+#endif
+        }
+    }
+#endif
+)";
+
+inline constexpr std::string_view lane_transfer_steps = R"(
+#define STAGE(k, z) STAGED(k) = z
+#define TRANSPOSE(FROM, TO) for (uint j = start; j < end; j += VX_WIDTH) { \
+    fft_value rows[VX_WIDTH]; \
+    vx_unroll for (uint k = 0; k < VX_WIDTH; ++k) rows[k] = FROM(j + k); \
+    transpose(rows); \
+    vx_unroll for (uint k = 0; k < VX_WIDTH; ++k) TO(j + k, rows[k]); }
+#define BY_LANE(is_used, line) { \
+    COMPLEX_1 singles[VX_WIDTH]; \
+    const fft_value split = TAKE(j); \
+    vx_each_lane(COMPLEX_TO_SINGLE) \
+    for (uint lane = 0; lane < VX_WIDTH; ++lane) { \
+        if (is_used) MOVE(_1, line, singles[lane]); \
+    } \
+    GIVE(j, COMPLEX_LANES(SINGLE)); }
+
+)";
+
+VEXLITE_LAZY struct lane_text {
+    static constexpr void write(text_writer& out) {
+        out << "\n#if IN_LANES" << lane_transfer_steps << "vx_inline void transpose(fft_value* rows) {\n";
+        for (const int width : {2, 4, 8}) write_transpose(out, width);
+        out << "}\n";
+        // Each transfer has placeholders of its own.
+        std::string_view rest = lane_steps;
+        for (const transfer& each :
+             {transfer{"load", "IN_PACKS", "(LENGTH + TANGLES)", "IN_FETCH_LEAD", 0, 1},
+              {"between", "OUT_PACKS", "LENGTH", "0", 1, 1},
+              {"store", "OUT_PACKS", "(LENGTH + UNTANGLES)", "OUT_FETCH_LEAD", 1, 0}}) {
+            std::size_t at = 0;
+            for (const char* letters = rest.data(); letters[at] != '$';) ++at;
+            out << rest.substr(0, at);
+            rest.remove_prefix(at + 1 + each.function.size());
+            const placeholder values[] = {{"function", each.function}, {"packs", each.packs},
+                                          {"count", each.count},       {"lead", each.lead},
+                                          {"gets", each.gets},         {"puts", each.puts}};
+            out.expand(lane_transfer, values);
+        }
+        out << rest << "#endif\n";
     }
 
-    pass_text out_;
-    const fft_pass& pass_;
-    int width_;
-    std::vector<int> radices_;
-    port_access loads_;
-    port_access stores_;
-    /// The lines that lie in a row; no work-item takes lines from two rows.
-    std::uint64_t run_ = 1;
-    std::uint64_t packs_ = 1;
-    /// The slots of a block of each stage.
-    extents spans_;
-    std::vector<std::size_t> twiddle_starts_;
+private:
+    struct transfer {
+        std::string_view function, packs, count, lead;
+        int gets, puts;
+    };
+
+    /// Each round swaps one bit of the row's number with that bit of the lane's.
+    static constexpr void write_transpose(text_writer& out, int width) {
+        out << "#if VX_WIDTH == " << width << "\n    fft_value a, b;\n";
+        for (int bit = 1; bit < width; bit *= 2) {
+            for (int row = 0; row < width; ++row) {
+                if ((row & bit) != 0) continue;
+                out << "    a = rows[" << row << "];\n    b = rows[" << row + bit << "];\n";
+                for (const int half : {0, bit}) {
+                    out << "    rows[" << row + half << "] = (fft_value)(";
+                    for (int lane = 0; lane < 2 * width; ++lane) {
+                        if (lane > 0) out << ", ";
+                        out << ((lane & bit) == 0 ? 'a' : 'b') << ".s"
+                            << "0123456789abcdef"[(lane & ~bit) | half];
+                    }
+                    out << ");\n";
+                }
+            }
+        }
+        out << "#endif\n";
+    }
 };
 
 }  // namespace vexlite::detail

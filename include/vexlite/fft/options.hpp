@@ -21,4 +21,12 @@ struct fft_options {
     bool operator==(const fft_options&) const = default;
 };
 
+struct dct_options {
+    /// Negative ones count from the end, and none means all.
+    integer_list<std::ptrdiff_t> axes = {};
+    /// From 1 to 4.
+    int type = 2;
+    fft_norm norm = fft_norm::backward;
+};
+
 }  // namespace vexlite

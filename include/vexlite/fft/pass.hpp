@@ -34,7 +34,27 @@ enum class port_form : std::uint8_t {
     untangled,
 };
 
-/// A step of Bluestein's convolution that is too long for one pass.
+/// How the sequence that is transformed is made from what memory holds, or the other way round.
+enum class port_sequence : std::uint8_t {
+    plain,
+    /// The even samples, then the odd ones backwards: the signal of a cosine transform of type 2 or 3
+    /// (Makhoul, 1980).
+    even_odd,
+    /// Its spectrum: values k and N - k are the two parts of one value of the half spectrum, turned.
+    folded,
+    /// Type 1: a signal and its mirror image, or one part of their half spectrum.
+    mirrored,
+    /// Type 4: turned on the way in and on the way out, and for an even N in pairs.
+    turned,
+    /// The overlapping blocks of a convolution. Real ones go two to a complex line.
+    blocks,
+    /// Its kernel, padded with zeros.
+    taps,
+    /// Bluestein's filter, which is made from nothing. The chirp itself is left behind the filter's spectrum.
+    chirp,
+};
+
+/// A step of a convolution that is too long for one pass. Bluestein's has all three. They read the response.
 enum class port_chirp : std::uint8_t { none, pad, filter, crop };
 
 /// One end of a pass. The value at `position` of a line is at the line's offset + position * axis_stride.
@@ -52,7 +72,20 @@ struct port {
     std::uint64_t chirp_length = 0;
     std::uint64_t padded_length = 0;
 
-    bool is_plain() const { return form == port_form::complex && chirp == port_chirp::none; }
+    port_sequence sequence = port_sequence::plain;
+    bool holds_reals = false;
+    /// The values that memory holds of a sequence.
+    std::uint64_t stored_length = 0;
+    bool is_sine = false;
+    /// Whether a factor of the square root of 2 at its ends makes a cosine transform orthogonal.
+    bool scales_ends = false;
+    /// Of blocks: the positions before the first stored one, from one to the next, and in a row of them.
+    std::uint64_t lead = 0, hop = 0, pitch = 0;
+
+    bool is_plain() const {
+        return form == port_form::complex && chirp == port_chirp::none && sequence == port_sequence::plain &&
+               !holds_reals;
+    }
 };
 
 /// One coordinate of the lines of a pass.
@@ -78,19 +111,25 @@ struct fft_pass {
     /// Output k of a line is multiplied by exp(-2 pi i next (done + k done_length) / twiddle_length).
     std::uint64_t done_length = 1;
     std::uint64_t next_length = 1;
+    /// Above 1, the line is a row-major plane, and both its axes are transformed.
+    std::uint64_t plane_rows = 1;
+    /// The line enters as the `length` + 1 values of a half spectrum, and becomes the spectrum of `pairs`.
+    bool tangles = false;
     /// The line holds `pairs`, and leaves as the `length` + 1 values of a half spectrum.
     bool untangles = false;
-    /// The line is transformed, leaves and re-enters through these ports without touching memory, and is
+    /// The line is an `even_odd` sequence, and leaves in the signal's order.
+    bool interleaves = false;
+    /// The line is transformed, multiplied by the response, and transformed back.
+    bool filters = false;
+    /// The line is transformed, leaves through this port and re-enters without touching memory, and is
     /// transformed again.
     bool has_expression_between = false;
     port before_between = {};
-    bool conjugates_after_between = false;
 
     bool is_bluestein() const { return work_length != length; }
-    bool transforms_twice() const { return is_bluestein() || has_expression_between; }
+    bool transforms_twice() const { return is_bluestein() || filters || has_expression_between; }
     bool has_twiddle() const { return next_length > 1; }
     std::uint64_t twiddle_length() const { return done_length * length * next_length; }
-    std::uint64_t output_count() const { return untangles ? length + 1 : length; }
 
     std::uint64_t line_count() const {
         std::uint64_t count = 1;
@@ -115,7 +154,9 @@ struct fft_pass {
         const auto stays = [&](const line_dimension& each) {
             return stride_of(each, in) == stride_of(each, out);
         };
-        return in.is_plain() && out.is_plain() && !untangles &&
+        const bool is_whole_cosine =
+            in.sequence != port_sequence::plain && in.sequence < port_sequence::blocks && out.holds_reals;
+        return (is_whole_cosine || (in.is_plain() && out.is_plain() && !tangles && !untangles)) &&
                in.step * in.axis_stride == out.step * out.axis_stride &&
                std::all_of(dimensions.begin(), dimensions.end(), stays);
     }

@@ -6,9 +6,9 @@
 #include <optional>
 #include <utility>
 
-#include <vexlite/fft/group_text.hpp>
-#include <vexlite/fft/lane_text.hpp>
-#include <vexlite/fft/planner.hpp>
+#include <vexlite/fft/group_numbers.hpp>
+#include <vexlite/fft/lane_schedule.hpp>
+#include <vexlite/fft/plans.hpp>
 #include <vexlite/runtime/context_state.hpp>
 
 namespace vexlite::detail {
@@ -33,50 +33,92 @@ VEXLITE_LAZY std::uint64_t scaled_points(std::uint64_t points, type element) {
     return points * 8 / bytes_of(element);
 }
 
-VEXLITE_LAZY fft_limits limits_of(const context_state& context, type element) {
+/// It is tried once, and only for a plan that gains by it.
+VEXLITE_LAZY bool has_large_local_memory(context_state& context) {
+    const auto trial = [&] {
+        cache_entry entry;
+        entry.note(runs_with_large_local_memory(context.device));
+        return entry;
+    };
+    return context.limits().understates_local_memory && context.tuned.is_gpu_shaped &&
+           context.kernels.find(digest() << large_local_bytes, trial).template noted<char>()[0] != 0;
+}
+
+VEXLITE_LAZY fft_limits limits_of(const context_state& context, type element,
+                                  bool with_large_memory = false) {
     const fft_tuning& tuned = context.tuned.fft;
     // A line in a work-item's loops takes up to some 16 iterations a value.
     std::uint64_t most = context.compiler.limits().loop_budget / 16;
     if (context.tuned.is_gpu_shaped) {
         constexpr std::uint64_t item_points = 32;
-        most = std::min<std::uint64_t>(usable_local_memory(context) / bytes_of(real_of(element)) * 15 / 16,
+        const std::uint64_t local_bytes =
+            with_large_memory ? large_local_bytes : usable_local_memory(context);
+        most = std::min<std::uint64_t>(local_bytes / bytes_of(real_of(element)) * 15 / 16,
                                        fft_group_limit(context) * item_points);
     }
     // A pack of doubles on a CPU has half the lanes, so the same lengths fit.
     const type sized_as = context.tuned.is_gpu_shaped ? element : type::c32;
-    const std::uint64_t contiguous = std::min(most, scaled_points(tuned.max_contiguous, sized_as));
+    // A tuning file that shortens the lines does so with any memory.
+    const bool is_longer = with_large_memory && tuned.max_contiguous == gpu_tuning.fft.max_contiguous;
+    const std::uint64_t contiguous =
+        std::min(most, scaled_points(tuned.max_contiguous * (is_longer ? 2 : 1), sized_as));
     const std::uint64_t strided = std::min(most / (context.tuned.is_gpu_shaped ? 4 : 1), tuned.max_strided);
     return {std::max<std::uint64_t>(contiguous, max_radix),
-            std::max<std::uint64_t>(std::min(strided, contiguous), max_radix)};
+            std::max<std::uint64_t>(std::min(strided, contiguous), max_radix),
+            context.tuned.is_gpu_shaped ? contiguous : 0};
 }
 
-VEXLITE_LAZY pass_program write_pass(const context_state& context, pass_text text, std::size_t group_limit) {
+/// Large local memory leaves room for fewer groups, so a plan takes it only to save a pass.
+template <std::invocable<const fft_limits&> Plan>
+pass_chain best_chain(context_state& context, type element, const Plan& plan) {
+    pass_chain usual = plan(limits_of(context, element));
+    if (!context.limits().understates_local_memory) return usual;
+    pass_chain large = plan(limits_of(context, element, true));
+    const bool is_shorter =
+        !large.passes.empty() && (usual.passes.empty() || large.passes.size() < usual.passes.size());
+    return is_shorter && has_large_local_memory(context) ? large : usual;
+}
+
+VEXLITE_LAZY std::optional<group_schedule> best_schedule(context_state& context, const fft_pass& pass,
+                                                         type element, std::size_t group_limit) {
     const fft_tuning& tuned = context.tuned.fft;
-    const type element = text.binding.element;
-    const int max_width = context.compiler.limits().max_width;
+    // A tangled load reads two values and a root for each point, so an item has registers for half as many.
+    const int share = pass.in.form == port_form::tangled && pass.work_length <= 8 * group_limit ? 2 : 1;
+    group_budget budget = {group_limit,
+                           usable_local_memory(context),
+                           bytes_of(element),
+                           scaled_points(tuned.contiguous_points, element),
+                           scaled_points(tuned.strided_points, element),
+                           tuned.run_bytes,
+                           tuned.radix / share,
+                           scaled_points(tuned.item_points, element) / share};
+    const std::optional<group_schedule> usual = schedule_group(pass, budget);
+    if (usual || !has_large_local_memory(context)) return usual;
+    budget.local_bytes = large_local_bytes;
+    return schedule_group(pass, budget);
+}
+
+VEXLITE_LAZY pass_program<> program_for(context_state& context, const fft_pass& pass, type element,
+                                        std::size_t group_limit, bool with_tables) {
+    const fft_tuning& tuned = context.tuned.fft;
+    const int max_width = context.limits().max_width;
+    pass_program<> program = {pass, pass_tables(element, !with_tables)};
     if (!context.tuned.is_gpu_shaped) {
         constexpr std::uint64_t cache_line = 64;
         const int width = std::min(max_width, static_cast<int>(scaled_points(widest_fft_pack, element)));
-        return lane_emitter(std::move(text), {width, tuned.radix, tuned.run_bytes / cache_line,
-                                              tuned.contiguous_points / widest_fft_pack,
-                                              tuned.strided_points / widest_fft_pack})
-            .write();
+        lane_schedule(program,
+                      {width, tuned.radix, tuned.run_bytes / cache_line,
+                       tuned.contiguous_points / widest_fft_pack, tuned.strided_points / widest_fft_pack})
+            .define();
+    } else if (const auto schedule =
+                   group_limit > 1 ? best_schedule(context, pass, element, group_limit) : std::nullopt) {
+        define_group(program, *schedule, max_width);
+    } else {
+        // Groups this small cannot hold a line in registers, and need no barrier if each item works alone.
+        lane_schedule(program, {1, 8, 1, 1, 1}).define();
     }
-    // A tangled load reads two values and a root for each point, so an item has registers for half as many.
-    const int share =
-        text.pass.in.form == port_form::tangled && text.pass.work_length <= 8 * group_limit ? 2 : 1;
-    const group_budget budget = {group_limit,
-                                 usable_local_memory(context),
-                                 bytes_of(element),
-                                 scaled_points(tuned.contiguous_points, element),
-                                 scaled_points(tuned.strided_points, element),
-                                 tuned.run_bytes,
-                                 tuned.radix / share,
-                                 scaled_points(tuned.item_points, element) / share};
-    const auto schedule = group_limit > 1 ? schedule_group(text.pass, budget) : std::nullopt;
-    if (schedule) return group_emitter(std::move(text), *schedule, max_width).write();
-    // Groups this small cannot hold a line in registers, and need no barrier if each item works alone.
-    return lane_emitter(std::move(text), {1, 8, 1, 1, 1}).write();
+    program.define_shared();
+    return program;
 }
 
 }  // namespace vexlite::detail

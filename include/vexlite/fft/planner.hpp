@@ -1,6 +1,6 @@
 #pragma once
 
-// From a transform's geometry to its passes. Nothing here knows of devices or of kernel text.
+// Putting passes together. Nothing here knows of devices or of kernel text.
 //
 // A long axis is cut into digits, one for each pass. The first pass moves every digit to the place of its
 // output, so all later passes work in place and nothing is transposed by itself.
@@ -30,6 +30,8 @@ struct fft_limits {
     std::uint64_t contiguous;
     /// Shorter, because several neighbouring lines must be on chip together to use whole cache lines.
     std::uint64_t strided;
+    /// The points of a plane whose two axes share a pass.
+    std::uint64_t plane = 0;
 };
 
 /// Puts first the dimension along which a pass should take neighbouring lines, and joins dimensions that
@@ -50,64 +52,32 @@ VEXLITE_LAZY void order_dimensions(fft_pass& pass) {
     });
 }
 
+/// One end of some passes.
+struct tensor {
+    port end;
+    extents strides;
+};
+
+/// Each `add` appends the passes from one tensor to another.
 VEXLITE_LAZY class fft_planner {
 public:
-    fft_planner(const fft_geometry& geometry, const fft_limits& limits)
-        : geometry_(geometry), limits_(limits) {}
-
-    pass_chain plan() && {
-        const tensor input = {{}, strides_of(geometry_.input)};
-        const tensor output = {{.scale = geometry_.scale()}, strides_of(geometry_.output)};
-        std::vector<std::size_t> axes = geometry_.axes;
-        if (geometry_.is_real()) axes.pop_back();
-        const extents shape = geometry_.complex_shape();
-        std::erase_if(axes, [&](std::size_t axis) { return shape[axis] == 1; });
-
-        if (!geometry_.is_real()) {
-            add_complex(shape, axes.empty() ? std::vector{geometry_.axes[0]} : axes, input, output);
-        } else if (axes.empty()) {
-            add_real(input, output);
-        } else if (geometry_.is_inverse()) {
-            const tensor middle = new_tensor(shape, input.strides);
-            add_complex(shape, axes, input, middle);
-            add_real(middle, output);
-        } else {
-            const tensor middle = new_tensor(shape, output.strides);
-            add_real(input, middle);
-            add_complex(shape, axes, middle, output);
-        }
-        number_buffers_in_order();
-        return std::move(chain_);
-    }
-
-private:
-    struct tensor {
-        port end;
-        extents strides;
-    };
-
-    struct digit {
-        std::size_t axis;
-        std::uint64_t size;
-        /// Its weight in the position before the transform, and after.
-        std::uint64_t in_weight;
-        std::uint64_t out_weight;
-    };
+    explicit fft_planner(const fft_limits& limits) : limits_(limits) {}
 
     /// A dense buffer whose axes lie in the order of `like`.
-    tensor new_tensor(const extents& shape, const extents& like) {
+    tensor new_tensor(const extents& shape, const extents& like, bool holds_reals = false) {
         std::vector<std::size_t> order;
         for (std::size_t axis = shape.size(); axis-- > 0;) order.push_back(axis);
         sort_axes(order, [&](std::size_t axis) { return like[axis]; });
-        tensor made = {{.buffer = static_cast<int>(chain_.buffer_sizes.size())}, extents(shape.size())};
+        tensor made = {{.buffer = static_cast<int>(chain_.buffer_sizes.size()), .holds_reals = holds_reals},
+                       extents(shape.size())};
         std::uint64_t size = 1;
         for (const std::size_t axis : order) made.strides[axis] = std::exchange(size, size * shape[axis]);
-        chain_.buffer_sizes.push_back(size);
+        chain_.buffer_sizes.push_back(holds_reals ? divide_up(size, 2) : size);
         return made;
     }
 
     /// Buffers are numbered as they are planned, which is not always the order of their use.
-    void number_buffers_in_order() {
+    pass_chain finish() {
         extents sizes;
         int previous = outside;
         for (fft_pass& pass : chain_.passes) {
@@ -118,25 +88,12 @@ private:
             }
             pass.out.buffer = static_cast<int>(sizes.size()) - 1;
         }
-        chain_.buffer_sizes = sizes;
+        return {std::move(chain_.passes), sizes};
     }
 
-    std::uint64_t single_pass_limit(const extents& shape, std::size_t axis, const tensor& from,
-                                    const tensor& to) const {
-        for (std::size_t other = 0; other < shape.size(); ++other) {
-            const bool is_closer =
-                from.strides[other] < from.strides[axis] || to.strides[other] < to.strides[axis];
-            if (shape[other] > 1 && is_closer) return limits_.strided;
-        }
-        return limits_.contiguous;
-    }
-
-    extents split(const extents& shape, std::size_t axis, const tensor& from, const tensor& to) const {
-        return split_into_passes(shape[axis], single_pass_limit(shape, axis, from, to), limits_.strided);
-    }
-
-    void add_complex(const extents& shape, std::vector<std::size_t> axes, tensor from, tensor to) {
-        from.end.conjugates = to.end.conjugates = geometry_.is_inverse();
+    void add_complex(const extents& shape, std::vector<std::size_t> axes, tensor from, tensor to,
+                     bool is_inverse = false) {
+        from.end.conjugates = to.end.conjugates = is_inverse;
         // The axis that is contiguous in the output goes first: that pass can transpose as it stores.
         std::sort(axes.begin(), axes.end(),
                   [&](std::size_t a, std::size_t b) { return to.strides[a] < to.strides[b]; });
@@ -155,24 +112,23 @@ private:
     }
 
     /// An even length is transformed as half as many complex values; an odd one as complex values.
-    void add_real(tensor from, tensor to) {
-        const std::size_t axis = geometry_.axes.back();
-        extents shape = geometry_.shape;
+    void add_real(extents shape, std::size_t axis, tensor from, tensor to, bool is_inverse) {
         const std::uint64_t length = shape[axis];
-        const bool is_inverse = geometry_.is_inverse();
         from.end.real_length = to.end.real_length = length;
+        (is_inverse ? to : from).end.holds_reals = true;
         if (length % 2 == 1) {
             from.end.form = is_inverse ? port_form::half : port_form::real;
             to.end.form = is_inverse ? port_form::real : port_form::half;
-            return add_complex(shape, {axis}, from, to);
+            return add_complex(shape, {axis}, from, to, is_inverse);
         }
         shape[axis] = length / 2;
         from.end.form = is_inverse ? port_form::tangled : port_form::pairs;
         if (is_inverse) to.end.form = port_form::pairs;
-        const bool untangles_on_chip = split(shape, axis, from, to).size() == 1;
-        if (is_inverse || untangles_on_chip) {
-            add_complex(shape, {axis}, from, to);
+        const bool is_on_chip = split(shape, axis, from, to).size() == 1;
+        if (is_inverse || is_on_chip) {
+            add_complex(shape, {axis}, from, to, is_inverse);
             chain_.passes.back().untangles = !is_inverse;
+            if (is_inverse && is_on_chip) mirror_on_chip(chain_.passes.back());
             return;
         }
         tensor middle = new_tensor(shape, to.strides);
@@ -186,20 +142,78 @@ private:
         order_dimensions(chain_.passes.back());
     }
 
+    /// A convolution with the response. What `to` stores is the conjugate of the result.
+    void add_filtering(const extents& shape, std::size_t axis, const tensor& from, const tensor& to) {
+        if (split(shape, axis, from, to).size() == 1) {
+            add_passes(shape, {axis}, from, to);
+            chain_.passes.back().filters = true;
+            return;
+        }
+        tensor spectrum = new_tensor(shape, to.strides);
+        add_passes(shape, {axis}, from, spectrum);
+        spectrum.end.chirp = port_chirp::filter;
+        spectrum.end.chirp_length = from.end.chirp_length;
+        spectrum.end.padded_length = shape[axis];
+        add_passes(shape, {axis}, spectrum, to);
+    }
+
+private:
+    struct digit {
+        std::size_t axis;
+        std::uint64_t size;
+        /// Its weight in the position before the transform, and after.
+        std::uint64_t in_weight;
+        std::uint64_t out_weight;
+    };
+
+    std::uint64_t single_pass_limit(const extents& shape, std::size_t axis, const tensor& from,
+                                    const tensor& to) const {
+        for (std::size_t other = 0; other < shape.size(); ++other) {
+            const bool is_closer =
+                from.strides[other] < from.strides[axis] || to.strides[other] < to.strides[axis];
+            if (shape[other] > 1 && is_closer) return limits_.strided;
+        }
+        return limits_.contiguous;
+    }
+
+    extents split(const extents& shape, std::size_t axis, const tensor& from, const tensor& to) const {
+        return split_into_passes(shape[axis], single_pass_limit(shape, axis, from, to), limits_.strided);
+    }
+
+    /// A tangled port reads each value twice, and an `even_odd` one stores every other real.
+    static void mirror_on_chip(fft_pass& pass) {
+        if (pass.is_bluestein()) return;
+        pass.tangles = true;
+        pass.in.form = port_form::complex;
+        if (pass.out.sequence != port_sequence::even_odd || pass.is_strided(pass.out)) return;
+        pass.interleaves = true;
+        pass.out.sequence = port_sequence::plain;
+        pass.out.conjugates = pass.out.is_sine;
+    }
+
     void add_long_bluestein(extents shape, std::size_t axis, tensor from, tensor to) {
         const std::uint64_t length = shape[axis];
         shape[axis] = work_length(length, 4 * length);
-        tensor spectrum = new_tensor(shape, to.strides);
-        const auto set_chirp = [&](tensor& side, port_chirp chirp) {
-            side.end.chirp = chirp;
-            side.end.chirp_length = length;
-            side.end.padded_length = shape[axis];
+        from.end.chirp = port_chirp::pad;
+        to.end.chirp = port_chirp::crop;
+        from.end.chirp_length = to.end.chirp_length = length;
+        from.end.padded_length = to.end.padded_length = shape[axis];
+        add_filtering(shape, axis, from, to);
+    }
+
+    /// Makes the first two of `axes` one if they are a plane that fits a pass, and returns its rows.
+    std::uint64_t join_plane(extents& shape, std::vector<std::size_t>& axes, const tensor& from,
+                             const tensor& to) const {
+        if (axes.size() < 2) return 1;
+        const std::uint64_t columns = shape[axes[0]], rows = shape[axes[1]];
+        const auto is_dense = [&](const tensor& side) {
+            return side.strides[axes[0]] == 1 && side.strides[axes[1]] == columns;
         };
-        set_chirp(from, port_chirp::pad);
-        add_passes(shape, {axis}, from, spectrum);
-        set_chirp(spectrum, port_chirp::filter);
-        set_chirp(to, port_chirp::crop);
-        add_passes(shape, {axis}, spectrum, to);
+        if (rows * columns > limits_.plane || !is_smooth(rows * columns) || !is_dense(from) || !is_dense(to))
+            return 1;
+        shape[axes[0]] *= std::exchange(shape[axes[1]], 1);
+        axes.erase(axes.begin() + 1);
+        return rows;
     }
 
     /// The pass that transforms digit `own`. With `moves`, it reads every digit at its weight in the input.
@@ -233,8 +247,8 @@ private:
         }
     }
 
-    void add_passes(const extents& shape, const std::vector<std::size_t>& axes, const tensor& from,
-                    const tensor& to) {
+    void add_passes(extents shape, std::vector<std::size_t> axes, const tensor& from, const tensor& to) {
+        const std::uint64_t plane_rows = join_plane(shape, axes, from, to);
         std::vector<digit> digits;
         extents limits;
         for (const std::size_t axis : axes) {
@@ -262,38 +276,15 @@ private:
         for (std::size_t d = 0; d < count; ++d) {
             fft_pass pass = make_pass(digits, d, d == 0 ? from : work, d + 1 == count ? to : work, d == 0);
             pass.work_length = work_length(pass.length, limits[d]);
+            if (d == 0) pass.plane_rows = plane_rows;
             add_twiddle(pass, digits, d);
             order_dimensions(pass);
             chain_.passes.push_back(std::move(pass));
         }
     }
 
-    const fft_geometry& geometry_;
     fft_limits limits_;
     pass_chain chain_;
 };
-
-VEXLITE_LAZY pass_chain plan_passes(const fft_geometry& geometry, const fft_limits& limits) {
-    return fft_planner(geometry, limits).plan();
-}
-
-/// The one pass that does `first`, an element-wise expression, then `second`, if their lines are the same
-/// and fit on chip.
-VEXLITE_LAZY std::optional<pass_chain> plan_both(const fft_geometry& first, const fft_geometry& second,
-                                                 const fft_limits& limits) {
-    const layout dense = row_major(first.shape);
-    if (first.is_real() || second.is_real() || first.shape != second.shape || first.axes != second.axes ||
-        first.output != dense || second.input != dense || second.output != dense) {
-        return std::nullopt;
-    }
-    pass_chain chain = plan_passes(first, limits);
-    fft_pass& pass = chain.passes[0];
-    if (chain.passes.size() > 1 || pass.is_bluestein() || pass.length == 1) return std::nullopt;
-    pass.has_expression_between = true;
-    pass.before_between = pass.out;
-    pass.conjugates_after_between = pass.out.conjugates = second.is_inverse();
-    pass.out.scale = second.scale();
-    return chain;
-}
 
 }  // namespace vexlite::detail

@@ -3,12 +3,13 @@
 // Running the passes of one transform: where its buffers lie, and which programs it needs.
 
 #include <algorithm>
-#include <any>
 #include <complex>
+#include <functional>
 #include <utility>
 #include <vector>
 
 #include <vexlite/fft/pass_builder.hpp>
+#include <vexlite/fft/pass_text.hpp>
 #include <vexlite/runtime/launcher.hpp>
 
 namespace vexlite::detail {
@@ -17,7 +18,9 @@ namespace vexlite::detail {
 struct pass_outline {
     int source, sink;
     std::uint64_t sink_size;
-    bool keeps_positions;
+    bool keeps_positions, stores_plainly;
+    /// Those of its port with a chirp, if it has one.
+    std::uint64_t chirp_length, padded_length;
 };
 
 /// One transform of a statement, or two that share a pass.
@@ -27,59 +30,65 @@ struct transform_plan {
     std::vector<pass_outline> passes;
     /// The transform whose input it reads: its own node, or the one before it in a shared pass.
     int first_node;
+    /// Called again only for a build.
+    std::function<pass_chain(const fft_limits&)> plan;
     bool has_gaps = false;
 };
 
-VEXLITE_LAZY fft_geometry geometry_of(const bound_statement& statement, int k) {
-    const fft_call& call = static_cast<const stage_with<fft_call>&>(*statement.bindings[k].request).options;
-    return make_geometry(call.kind, call.options, statement.operand_size(k));
+VEXLITE_LAZY transform_plan outlined(bound_statement& statement, int k, int first_node, const digest& key,
+                                     std::function<pass_chain(const fft_limits&)> plan) {
+    const auto outline = [&] {
+        const pass_chain chain = best_chain(statement.context, statement.nodes[k].works_on, plan);
+        cache_entry entry;
+        for (const fft_pass& pass : chain.passes) {
+            const port& chirped = pass.in.chirp_length > 0 ? pass.in : pass.out;
+            entry.note(pass_outline{pass.in.buffer, pass.out.buffer,
+                                    pass.out.buffer == outside ? 0 : chain.buffer_sizes[pass.out.buffer],
+                                    pass.keeps_positions(), pass.out.is_plain(), chirped.chirp_length,
+                                    chirped.padded_length});
+        }
+        return entry;
+    };
+    const cache_entry& entry = statement.context.kernels.find(key, outline);
+    return {key, entry.noted<pass_outline>(), first_node, std::move(plan)};
 }
 
-/// Has no passes if `first_node` is another transform, with which no pass can be shared.
-VEXLITE_LAZY pass_chain chain_of(const bound_statement& statement, int k, int first_node) {
-    const fft_limits limits = limits_of(statement.context, statement.nodes[k].works_on);
-    if (first_node == k) return plan_passes(geometry_of(statement, k), limits);
-    return plan_both(geometry_of(statement, first_node), geometry_of(statement, k), limits)
-        .value_or(pass_chain{});
-}
-
-VEXLITE_LAZY class transform_runner {
+template <class Lazy = void>
+class transform_runner {
 public:
-    transform_runner(launcher& kernels, const butterfly_texts& butterflies)
+    /// `response` is what a convolution multiplies its spectra by.
+    transform_runner(launcher& kernels, const transform_plan& plan, const numbered_buffer* response = nullptr)
         : kernels_(kernels),
           statement_(kernels.statement),
           context_(kernels.context),
-          plan_(std::any_cast<const transform_plan&>(statement_.plans[kernels.k].notes)),
-          butterflies_(butterflies),
+          plan_(plan),
+          response_(response),
           element_(kernels.own().works_on),
-          works_in_output_(plan_.passes.size() > 1 && plan_.passes.back().keeps_positions) {}
+          works_in_output_(plan_.passes.size() > 1 && plan_.passes.back().keeps_positions &&
+                           plan_.passes.back().stores_plainly) {}
 
+    /// Gives the stage its result.
     void run() {
         if (plan_.has_gaps && kernels_.stores_targets) kernels_.store_in_scratch();
-        if (kernels_.stores_targets) protect_input();
+        stores_targets_ = kernels_.stores_targets;
+        if (stores_targets_) protect_input();
         const storage* output =
-            statement_.plans[kernels_.stores_targets ? statement_.length() - 1 : kernels_.k].memory;
+            statement_.plans[stores_targets_ ? statement_.length() - 1 : kernels_.k].memory;
         constexpr std::complex<double> zero = 0;
         if (plan_.has_gaps) fill_locked(context_, *output, 0, &zero);
-        const std::vector<const numbered_buffer*> buffers = place_buffers(output->buffer);
+        run_into(output->buffer);
+    }
 
-        // All are built before any runs, so that a refused build leaves the targets untouched.
-        for (std::size_t p = 1; p < plan_.passes.size(); ++p)
-            kernels_.fit([&] { prepare(p); }, digest(plan_.key) << p);
-        for (std::size_t p = 0; p < plan_.passes.size(); ++p) {
-            const pass_outline& pass = plan_.passes[p];
-            const numbered_buffer* sink = pass.sink != outside      ? buffers[pass.sink]
-                                          : kernels_.stores_targets ? nullptr
-                                                                    : &output->buffer;
-            kernels_.fit(
-                [&] {
-                    const auto [tables, items] = prepare(p);
-                    kernels_.launch("transform", items,
-                                    {tables[0], tables[1],
-                                     pass.source == outside ? nullptr : buffers[pass.source], sink});
-                },
-                digest(plan_.key) << p);
-        }
+    /// Leaves in `response` the spectrum of a sequence that is no operand of the transform.
+    static void make_response(launcher& kernels, const port& source, std::uint64_t length,
+                              const numbered_buffer& response) {
+        const digest key = digest() << static_cast<int>(kernels.own().works_on)
+                                    << static_cast<int>(source.sequence) << source.holds_reals
+                                    << source.stored_length << length;
+        const transform_plan plan =
+            outlined(kernels.statement, kernels.k, kernels.k, key,
+                     [&](const fft_limits& limits) { return plan_response(source, length, limits); });
+        transform_runner(kernels, plan, &response).run_into(response);
     }
 
 private:
@@ -87,6 +96,48 @@ private:
         program_shape shape;
         std::uint64_t items;
     };
+
+    void run_into(const numbered_buffer& output) {
+        const std::vector<const numbered_buffer*> buffers = place_buffers(output);
+        // All are built before any runs, so that a refused build leaves the targets untouched.
+        for (std::size_t p = 1; p < plan_.passes.size(); ++p) {
+            response_for(plan_.passes[p]);
+            kernels_.fit([&] { prepare(p); }, digest(plan_.key) << p);
+        }
+        for (std::size_t p = 0; p < plan_.passes.size(); ++p) {
+            const pass_outline& pass = plan_.passes[p];
+            const numbered_buffer* response = response_for(pass);
+            const numbered_buffer* sink = pass.sink != outside ? buffers[pass.sink]
+                                          : stores_targets_    ? nullptr
+                                                               : &output;
+            kernels_.fit(
+                [&] {
+                    const auto [tables, items] = prepare(p);
+                    kernels_.launch("transform", items,
+                                    {tables[0], tables[1], response,
+                                     pass.source == outside ? nullptr : buffers[pass.source], sink});
+                },
+                digest(plan_.key) << p);
+            statement_.has_half_written |= stores_targets_ && sink == &output;
+        }
+    }
+
+    /// The device makes the filter of a long Bluestein convolution, and the cache keeps it.
+    const numbered_buffer* response_for(const pass_outline& pass) {
+        if (pass.chirp_length == 0) return response_;
+        const std::uint64_t count = pass.padded_length + pass.chirp_length;
+        cache_entry& entry = context_.kernels.find(
+            digest() << static_cast<int>(element_) << pass.chirp_length << pass.padded_length, [&] {
+                return cache_entry{.tables = {context_.memory.allocate(count, bytes_of(element_))},
+                                   .table_bytes = count * bytes_of(element_)};
+            });
+        if (entry.notes.empty() || context_.commands.is_spoiled(entry.noted<std::uint64_t>().back())) {
+            make_response(kernels_, {.sequence = port_sequence::chirp, .stored_length = pass.chirp_length},
+                          pass.padded_length, entry.tables[0]);
+            entry.note(context_.commands.sequence());
+        }
+        return entry.tables.data();
+    }
 
     /// Decides whether the target can hold the last buffer, and copies input that the only pass would
     /// overwrite.
@@ -126,24 +177,39 @@ private:
         return buffers;
     }
 
-    pass_program write(std::size_t p, std::size_t group_limit, bool with_tables) {
-        if (chain_.passes.empty()) chain_ = chain_of(statement_, kernels_.k, plan_.first_node);
-        const fft_pass& pass = chain_.passes[p];
-        pass_binding binding = {element_, concat("frame", plan_.first_node), concat("fused", kernels_.k),
-                                kernels_.stores_targets};
-        // One pointer for the target's memory keeps `restrict` true.
-        if (kernels_.stores_targets && works_in_output_) {
-            const std::string target = concat("VX_BUFFER_", statement_.length() - 1);
-            if (pass.in.buffer == plan_.passes.back().source) binding.source = target;
-            if (pass.out.buffer == plan_.passes.back().source) binding.sink = target;
-        }
-        return write_pass(context_, {pass, binding, butterflies_, pass_tables(element_, !with_tables)},
-                          group_limit);
+    pass_program<> program_of(std::size_t p, std::size_t group_limit, bool with_tables) {
+        if (chain_.passes.empty()) chain_ = best_chain(context_, element_, plan_.plan);
+        return program_for(context_, chain_.passes[p], element_, group_limit, with_tables);
+    }
+
+    /// The numbers, and the parts of the constant text that they call for.
+    std::string text_of(pass_program<> program) const {
+        const fft_pass& pass = program.pass;
+        const int in_target = stores_targets_ && works_in_output_ ? plan_.passes.back().source : outside - 1;
+        program.define("IN_IS_OUTSIDE", pass.in.buffer == outside);
+        program.define("OUT_IS_TARGETS", pass.out.buffer == outside && stores_targets_);
+        program.define("SOURCE_IS_TARGET", pass.in.buffer == in_target);
+        program.define("SINK_IS_TARGET", pass.out.buffer == in_target);
+        const port_sequence sequence = std::max(pass.in.sequence, pass.out.sequence);
+        const auto is_used = [&](const pass_part& part) {
+            switch (part.needed_for) {
+                case pass_part::use::cosines:
+                    return sequence > port_sequence::plain && sequence < port_sequence::blocks;
+                case pass_part::use::filtering: return sequence >= port_sequence::blocks;
+                case pass_part::use::radix:
+                    return std::count(program.radices.begin(), program.radices.end(), part.radix) > 0;
+                case pass_part::use::groups: return !program.is_in_lanes;
+                case pass_part::use::lanes: return program.is_in_lanes;
+                default: return true;
+            }
+        };
+        for (const pass_part& part : pass_parts<Lazy>::all) program.macros += is_used(part) ? part.text : "";
+        return std::move(program.macros);
     }
 
     /// The tables and the schedule of a pass, which all statements share.
     cache_entry schedule_pass(std::size_t p, std::size_t group_limit) {
-        const pass_program program = write(p, group_limit, true);
+        const pass_program program = program_of(p, group_limit, true);
         const pass_tables<>& tables = program.tables;
         const auto upload = [&](const void* data, std::size_t count, std::size_t bytes) {
             return count == 0 ? context_.commands.unused_buffer()
@@ -153,18 +219,20 @@ private:
             .tables = {upload(tables.data(), tables.size(), bytes_of(element_)),
                        upload(tables.indices().data(), tables.indices().size(), sizeof(std::uint32_t))},
             .table_bytes = tables.size() * bytes_of(element_)};
+        const fft_pass& pass = program.pass;
+        // Padding and overlap make the positions of a pass outnumber its operand's elements.
         const bool has_long_buffer =
+            pass.line_count() * pass.length * (pass.in.holds_reals ? 2 : 1) >= short_index_limit ||
             std::any_of(plan_.passes.begin(), plan_.passes.end(),
                         [](const pass_outline& each) { return each.sink_size >= short_index_limit; });
-        entry.note(schedule{
-            {.width = program.width,
-             .group_size = program.group_size,
-             .long_indices = has_long_buffer,
-             .results_aligned = program.stores_aligned,
-             .operands_aligned = program.loads_aligned &&
-                                 (!chain_.passes[p].has_expression_between || program.stores_aligned),
-             .fixes_maps = true},
-            program.groups * program.group_size});
+        entry.note(schedule{{.width = program.width,
+                             .group_size = program.group_size,
+                             .long_indices = has_long_buffer,
+                             .results_aligned = program.stores.is_aligned,
+                             .operands_aligned = program.loads.is_aligned &&
+                                                 (!pass.has_expression_between || program.stores.is_aligned),
+                             .fixes_maps = true},
+                            program.groups * program.group_size});
         return entry;
     }
 
@@ -175,10 +243,10 @@ private:
         const cache_entry& shared = context_.kernels.find(key, [&] { return schedule_pass(p, group_limit); });
         const schedule scheduled = shared.noted<schedule>()[0];
         kernel_inputs& inputs = kernels_.begin(scheduled.shape);
-        inputs.key << key << works_in_output_;
+        inputs.key << key << works_in_output_ << stores_targets_;
         write_fetches(inputs.write("#define VX_FETCH_INPUT(i)"), statement_, plan_.first_node, false);
         write_fetches(inputs.write("#define VX_FETCH_TARGETS(i)"), statement_, main_frame, false);
-        kernels_.build([&] { return write(p, group_limit, false).text; });
+        kernels_.build([&] { return text_of(program_of(p, group_limit, false)); });
         return {shared.tables, scheduled.items};
     }
 
@@ -186,11 +254,11 @@ private:
     bound_statement& statement_;
     context_state& context_;
     const transform_plan& plan_;
-    const butterfly_texts& butterflies_;
+    const numbered_buffer* response_;
     type element_;
     /// Whether the last buffer is the transform's own output.
     bool works_in_output_;
-    /// Planned again only for a build.
+    bool stores_targets_ = false;
     pass_chain chain_;
 };
 

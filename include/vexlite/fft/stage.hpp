@@ -4,6 +4,7 @@
 // the statement in its last store; every other one leaves its result in scratch, unless it shares its one
 // pass with the transform that uses it.
 
+#include <any>
 #include <memory>
 #include <utility>
 
@@ -16,27 +17,26 @@ namespace vexlite::detail {
 VEXLITE_LAZY digest key_of(const fft_geometry& geometry, type element) {
     digest key;
     key << static_cast<int>(element) << static_cast<int>(geometry.kind) << static_cast<int>(geometry.norm)
-        << geometry.axes.size();
+        << geometry.axes.size() << geometry.cosine.type << geometry.cosine.is_sine;
     for (const std::size_t axis : geometry.axes) key << axis;
     for (std::size_t axis = 0; axis < geometry.shape.size(); ++axis)
         key << geometry.shape[axis] << geometry.input.axes[axis].stride << geometry.output.axes[axis].stride;
     return key;
 }
 
+VEXLITE_LAZY fft_geometry geometry_of(const bound_statement& statement, int k) {
+    return make_geometry(static_cast<const stage_with<fft_call>&>(*statement.bindings[k].request).options,
+                         statement.operand_size(k));
+}
+
+/// Has no passes if `first_node` is another transform, with which no pass can be shared.
 VEXLITE_LAZY transform_plan cached_plan(bound_statement& statement, int k, int first_node,
                                         const digest& key) {
-    const auto outline = [&] {
-        const pass_chain chain = chain_of(statement, k, first_node);
-        cache_entry entry;
-        for (const fft_pass& pass : chain.passes) {
-            entry.note(pass_outline{pass.in.buffer, pass.out.buffer,
-                                    pass.out.buffer == outside ? 0 : chain.buffer_sizes[pass.out.buffer],
-                                    pass.keeps_positions()});
-        }
-        return entry;
-    };
-    const cache_entry& entry = statement.context.kernels.find(key, outline);
-    return {key, entry.noted<pass_outline>(), first_node};
+    return outlined(statement, k, first_node, key, [&statement, k, first_node](const fft_limits& limits) {
+        if (first_node == k) return plan_passes(geometry_of(statement, k), limits);
+        return plan_both(geometry_of(statement, first_node), geometry_of(statement, k), limits)
+            .value_or(pass_chain{});
+    });
 }
 
 /// Transform `k` takes in the one before it if one pass can do both.
@@ -59,13 +59,25 @@ VEXLITE_LAZY transform_plan plan_transform(bound_statement& statement, int k) {
     return alone;
 }
 
-/// The butterflies depend on `Radices`, so that a program without a transform does not generate them.
-template <class Lazy, std::size_t Radices = radices.size()>
+template <class Lazy>
 struct fft_stage final : stage_with<fft_call> {
     using stage_with::stage_with;
 
+    bool identify(digest& key) const override {
+        const fft_options& given = options.options;
+        key << static_cast<int>(options.kind) << static_cast<int>(given.norm) << options.cosine.type
+            << options.cosine.is_sine;
+        for (const auto* list : {&given.shape, &given.input_strides, &given.output_strides}) {
+            key << list->size();
+            for (const std::size_t value : *list) key << value;
+        }
+        for (const std::ptrdiff_t axis : given.axes) key << axis;
+        key << given.axes.size();
+        return true;
+    }
+
     std::uint64_t size(std::span<std::uint64_t> operands) const override {
-        const fft_geometry geometry = make_geometry(options.kind, options.options, operands[0]);
+        const fft_geometry geometry = make_geometry(options, operands[0]);
         operands[0] = geometry.input_size;
         return geometry.output_size;
     }
@@ -76,7 +88,9 @@ struct fft_stage final : stage_with<fft_call> {
     }
 
     void run(launcher& kernels) const override {
-        transform_runner(kernels, all_butterflies<std::make_index_sequence<Radices>>).run();
+        transform_runner<Lazy>(kernels,
+                               std::any_cast<const transform_plan&>(kernels.statement.plans[kernels.k].notes))
+            .run();
     }
 };
 

@@ -69,9 +69,10 @@ public:
 
     void set_indices(std::vector<std::uint32_t> indices) { indices_ = std::move(indices); }
 
-    /// exp(-2 pi i k step / n) for k below `count`.
-    std::size_t add_roots(std::uint64_t count, std::uint64_t step, std::uint64_t n) {
-        for (std::uint64_t k = 0; k < count && !counts_only_; ++k) push(complex_root<double>(k * step, n));
+    /// exp(-2 pi i (first + k step) / n) for k below `count`.
+    std::size_t add_roots(std::uint64_t count, std::uint64_t step, std::uint64_t n, std::uint64_t first = 0) {
+        for (std::uint64_t k = 0; k < count && !counts_only_; ++k)
+            push(complex_root<double>(first + k * step, n));
         return std::exchange(size_, size_ + count);
     }
 

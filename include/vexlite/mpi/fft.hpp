@@ -145,7 +145,7 @@ private:
 };
 
 template <transform_kind Kind>
-struct collective<transform_tag<Kind>> : keeps_its_node {
+requires(Kind != transform_kind::cosine) struct collective<transform_tag<Kind>> : keeps_its_node {
     template <class E>
     static fft_geometry geometry_of(const E& e, std::uint64_t given) {
         return slab_geometry(Kind, options_of<fft_call>(e).options, given);

@@ -29,6 +29,8 @@ struct bound_statement {
     int gather_slot = -1;
     /// The stage that launches the statement's own kernel, if any.
     int leader = -1;
+    /// Whether the last target holds what a stage has not finished.
+    bool has_half_written = false;
     std::uint64_t suspects = 0;
     built_kernel* last_kernel = nullptr;
     std::uint64_t last_groups = 0;

@@ -55,6 +55,12 @@ public:
         return false;
     }
 
+    /// The number of a command that never ran, for what a failed statement has left half written.
+    std::uint64_t spoiled_command() {
+        spoiled_.emplace_back(sequence_ + 1, sequence_ + 1);
+        return (sequence_ += 2) - 1;
+    }
+
     /// A buffer to pass where a kernel has a pointer that it will not use.
     const numbered_buffer& unused_buffer() const {
         return limits_.takes_null_buffers ? null_buffer_ : faults_;

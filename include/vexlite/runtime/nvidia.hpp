@@ -1,6 +1,6 @@
 #pragma once
 
-// What NVIDIA's capabilities for reductions need; see dialect/capabilities.hpp.
+// What NVIDIA's capabilities need; see dialect/capabilities.hpp.
 
 #include <vector>
 
@@ -31,6 +31,37 @@ inline std::vector<numbered_buffer> nvidia_host_results(const vexlite::device& d
         if (status == CL_SUCCESS) results.push_back(memory.number(compute::buffer(created, false)));
     }
     return results;
+}
+
+/// What every generation from the 8th has for one group.
+inline constexpr std::uint64_t large_local_bytes = 96 << 10;
+
+/// In a context of its own, because a kernel that faults fails every later call in its context.
+VEXLITE_LAZY bool runs_with_large_local_memory(const vexlite::device& device) {
+    const std::string source = concat("#define N ", large_local_bytes / 4, R"(
+kernel void fill(global uint* sum) {
+    local volatile uint words[N];
+    for (uint i = 0; i < N; ++i) words[i] = i;
+    for (uint i = 0; i < N; i += 64) *sum += words[i] == i;
+})");
+    const char* text = source.c_str();
+    cl_device_id id = device.handle().id();
+    cl_uint sum = 0;
+    const std::size_t one = 1;
+    // A call on what an earlier one failed to make fails too, and leaves the sum at 0.
+    const compute::context context(clCreateContext(nullptr, 1, &id, nullptr, nullptr, nullptr), false);
+    if (context.get() == nullptr) return false;
+    const compute::command_queue queue(clCreateCommandQueue(context.get(), id, 0, nullptr), false);
+    const compute::buffer result(
+        clCreateBuffer(context.get(), CL_MEM_COPY_HOST_PTR, sizeof sum, &sum, nullptr), false);
+    const compute::program program(clCreateProgramWithSource(context.get(), 1, &text, nullptr, nullptr),
+                                   false);
+    if (clBuildProgram(program.get(), 1, &id, "", nullptr, nullptr) != CL_SUCCESS) return false;
+    const compute::kernel fill(clCreateKernel(program.get(), "fill", nullptr), false);
+    clSetKernelArg(fill.get(), 0, sizeof(cl_mem), &result.get());
+    clEnqueueNDRangeKernel(queue.get(), fill.get(), 1, nullptr, &one, &one, 0, nullptr, nullptr);
+    clEnqueueReadBuffer(queue.get(), result.get(), CL_TRUE, 0, sizeof sum, &sum, 0, nullptr, nullptr);
+    return sum == large_local_bytes / 4 / 64;
 }
 
 }  // namespace vexlite::detail

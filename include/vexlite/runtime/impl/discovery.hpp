@@ -83,6 +83,8 @@ inline device_facts query_facts(cl_device_id id) {
     facts.global_memory = device_value_of<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE);
     facts.local_memory = device_value_of<cl_ulong>(id, CL_DEVICE_LOCAL_MEM_SIZE);
     facts.max_allocation = device_value_of<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    constexpr cl_device_info compute_capability_major = 0x4000;
+    if (is_nvidia(facts)) facts.nvidia_generation = device_value_of<cl_uint>(id, compute_capability_major);
     return facts;
 }
 

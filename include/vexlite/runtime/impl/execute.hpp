@@ -119,6 +119,11 @@ inline void run_kernels(bound_statement& statement) {
         } catch (const outdated_plan&) {
             // No target is written before its kernels are built, and kernels only ever get plainer.
             context.kernels = {};
+        } catch (...) {
+            storage* target = statement.bindings.back().memory;
+            if (statement.has_half_written && target != nullptr)
+                target->last_write = context.commands.spoiled_command();
+            throw;
         }
     }
 }
