@@ -8,7 +8,7 @@ add_executable(compare
     peers/vexlite/sorting.cpp peers/vexlite/sparse.cpp peers/vexlite/stencil.cpp peers/vexlite/transform.cpp
     peers/vexlite/vector.cpp peers/lattice.cpp peers/vexlite/arrays.cpp peers/vexlite/lattice.cpp)
 target_include_directories(compare PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(compare PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_compile_definitions(compare PRIVATE CL_TARGET_OPENCL_VERSION=120 COMPARE_WISDOM="${CMAKE_CURRENT_BINARY_DIR}/fftw-wisdom")
 target_link_libraries(compare PRIVATE vexlite::compiled CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # Builds peers/<name>.cpp in, unless VEXLITE_COMPARE_<NAME> is off or the header or a library is missing.

@@ -24,6 +24,18 @@ std::vector<extents> baseline_shapes(bool is_gpu) {
     return shapes;
 }
 
+// With those of the baseline: 2^6 to 2^24, 32^2 to 4,096^2 and 32^3 to 256^3.
+std::vector<extents> other_powers_of_two(const std::vector<extents>& baseline) {
+    std::vector<extents> shapes;
+    for (const std::size_t rank : {1, 2, 3}) {
+        for (std::size_t log2 = rank == 1 ? 6 : 5; rank * log2 <= 24; ++log2) {
+            const extents shape(rank, std::size_t{1} << log2);
+            if (std::count(baseline.begin(), baseline.end(), shape) == 0) shapes.push_back(shape);
+        }
+    }
+    return shapes;
+}
+
 std::vector<extents> other_shapes() {
     auto shapes = one_dimensional({
         4,
@@ -41,8 +53,8 @@ std::vector<extents> other_shapes() {
         1000000,  // mixed
         10007,
         65537,
-        1000003,  // prime
-        1 << 24,
+        1000003,
+        4099,  // prime
         1 << 26,
     });
     shapes.insert(shapes.end(), {{243, 625}, {1080, 1920}, {127, 251}, {45, 63, 75}, {100, 100, 100}});
@@ -83,6 +95,10 @@ public:
         task.is_baseline = task.stencil_weights().size() <= 9;
     }
 
+    void add_filter(std::size_t size, std::size_t taps) {
+        add("fused", "filter-" + std::to_string(taps), operation::filter, {size}).window = {taps};
+    }
+
     problem& add_array_job(const std::string& name, array_job job, const extents& shape) {
         problem& task = add("arrays", name, operation::array_statement, shape);
         task.job = job;
@@ -108,6 +124,7 @@ public:
     struct traits {
         bool is_double = false;
         bool is_baseline = false;
+        bool is_single = false;
     };
 
     void add_transforms(const std::string& group, operation op, const std::vector<extents>& shapes,
@@ -121,7 +138,9 @@ public:
                          .is_double = kind.is_double,
                          .is_baseline = kind.is_baseline,
                          .seed = chosen_.seed};
-            task.batch = std::max<std::size_t>(1, total_points_ / task.points());
+            task.batch = kind.is_single ? 1 : std::max<std::size_t>(1, total_points_ / task.points());
+            if (kind.is_single) task.calls_per_sample = 20;
+
             cases.push_back(task);
         }
     }
@@ -205,7 +224,8 @@ std::vector<problem> all_cases(const device_facts& device, const options& chosen
 
     const std::vector<extents> baseline = baseline_shapes(device.is_gpu);
     list.add_transforms("fft", fft, baseline, {.is_baseline = true});
-    list.add_transforms("fft", fft, one_dimensional({512, 2048}), {});
+    list.add_transforms("fft", fft,
+                        device.is_gpu ? other_powers_of_two(baseline) : one_dimensional({512, 2048}), {});
     if (device.has_fp64) {
         list.add_transforms("fft-double", fft, baseline, {.is_double = true, .is_baseline = true});
     }
@@ -214,6 +234,12 @@ std::vector<problem> all_cases(const device_facts& device, const options& chosen
     for (const operation op : {convolution, spectrogram}) {
         list.add_transforms("fused", op, one_dimensional({1024, 4096}), {});
     }
+    list.add_filter(std::size_t{1} << chosen.vector_log2, 257);
+    for (const operation op : {dct2, dct3})
+        list.add_transforms("cosine", op, {{256}, {1024}, {4096}, {8192}, {1024, 1024}}, {});
+    list.add_transforms("fft-single", fft,
+                        {{1024}, {4096}, {16384}, {65536}, {1 << 18}, {1 << 20}, {256, 256}, {1024, 1024}},
+                        {.is_single = true});
     list.add_transforms("fft-other", fft, other_shapes(), {});
     list.add_transforms(sweep_group, fft, sweep_shapes(), {});
 

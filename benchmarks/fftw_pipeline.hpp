@@ -18,20 +18,23 @@ namespace compare {
 template <class Real>
 struct fftw_api;
 
-#define COMPARE_FFTW_API(Real, prefix)                                        \
-    template <>                                                               \
-    struct fftw_api<Real> {                                                   \
-        using plan = prefix##_plan_s;                                         \
-        static constexpr auto allocate = prefix##_malloc;                     \
-        static constexpr auto release = prefix##_free;                        \
-        static constexpr auto init_threads = prefix##_init_threads;           \
-        static constexpr auto set_threads = prefix##_plan_with_nthreads;      \
-        static constexpr auto set_time_limit = prefix##_set_timelimit;        \
-        static constexpr auto plan_complex = prefix##_plan_many_dft;          \
-        static constexpr auto plan_real_forward = prefix##_plan_many_dft_r2c; \
-        static constexpr auto plan_real_inverse = prefix##_plan_many_dft_c2r; \
-        static constexpr auto execute = prefix##_execute;                     \
-        static constexpr auto destroy = prefix##_destroy_plan;                \
+#define COMPARE_FFTW_API(Real, prefix)                                              \
+    template <>                                                                     \
+    struct fftw_api<Real> {                                                         \
+        using plan = prefix##_plan_s;                                               \
+        static constexpr auto allocate = prefix##_malloc;                           \
+        static constexpr auto release = prefix##_free;                              \
+        static constexpr auto init_threads = prefix##_init_threads;                 \
+        static constexpr auto set_threads = prefix##_plan_with_nthreads;            \
+        static constexpr auto set_time_limit = prefix##_set_timelimit;              \
+        static constexpr auto plan_complex = prefix##_plan_many_dft;                \
+        static constexpr auto plan_real_forward = prefix##_plan_many_dft_r2c;       \
+        static constexpr auto plan_real_inverse = prefix##_plan_many_dft_c2r;       \
+        static constexpr auto plan_cosine = prefix##_plan_many_r2r;                 \
+        static constexpr auto import_wisdom = prefix##_import_wisdom_from_filename; \
+        static constexpr auto export_wisdom = prefix##_export_wisdom_to_filename;   \
+        static constexpr auto execute = prefix##_execute;                           \
+        static constexpr auto destroy = prefix##_destroy_plan;                      \
     }
 COMPARE_FFTW_API(float, fftwf);
 COMPARE_FFTW_API(double, fftw);
@@ -109,6 +112,9 @@ private:
         const auto complex = [](Real* scalars) { return reinterpret_cast<Real(*)[2]>(scalars); };
         const std::size_t points = task_.points();
         const std::size_t bins = task_.half_spectrum_bins();
+        const std::vector<fftw_r2r_kind> kinds(lengths.size(),
+                                               op == operation::dct2 ? FFTW_REDFT10 : FFTW_REDFT01);
+        if (task_.is_cosine()) return dense(api::plan_cosine, from, points, to, points, kinds.data(), flags_);
         if (op == operation::rfft)
             return dense(api::plan_real_forward, from, points, complex(to), bins, flags_);
         if (op == operation::irfft)

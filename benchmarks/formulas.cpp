@@ -59,6 +59,17 @@ formula stencil_formula(const problem& task) {
     };
 }
 
+formula filter_formula(const problem& task) {
+    return [x = task.inputs()[0], weights = task.stencil_weights()](std::size_t i) {
+        long double sum = 0;
+        for (std::size_t k = 0; k < weights.size(); ++k) {
+            const std::size_t at = i + (weights.size() - 1) / 2 - k;
+            if (at < x.size) sum += static_cast<long double>(weights[k]) * x.at<float>(at);
+        }
+        return sum;
+    };
+}
+
 formula sparse_product_formula(const problem& task) {
     return [task, x = task.inputs()[0]](std::size_t row) {
         long double sum = 0;
@@ -108,6 +119,7 @@ formula formula_for(const problem& task) {
     switch (task.op) {
         case operation::axis_sum: return axis_sum_formula(task);
         case operation::stencil: return stencil_formula(task);
+        case operation::filter: return filter_formula(task);
         case operation::sparse_product: return sparse_product_formula(task);
         case operation::conjugate_gradient: return conjugate_gradient_formula(task);
         case operation::array_statement: return array_formula_for(task);

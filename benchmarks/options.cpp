@@ -13,7 +13,7 @@ OCL_PLATFORM, OCL_DEVICE, OCL_TYPE and their kin choose the device.)";
 
 constexpr const char* footer =
     R"(Groups: vector, latency, arrays, axes, stencil, sorting, sparse, solver, random, fft, fft-double, fft-real,
-fused, fft-other and, only when named, fft-sweep.
+fft-single, fft-other, cosine, fused and, only when named, fft-sweep.
 The targets of axes and stencil also need vector/copy on a GPU, and vector/saxpy on a CPU.
 Exit code: 0, 1 if vexlite was wrong or refused a case, 2 if the run could not be made.)";
 
@@ -84,8 +84,10 @@ void add_timing(CLI::App& app, options& chosen) {
         ->capture_default_str();
     app.add_option("--seconds", chosen.seconds, "Time for each contender in a case; 0.03 on GPUs, else 0.3")
         ->check(up_to_an_hour);
-    app.add_option("--fftw-planning", chosen.fftw_planning_seconds, "Seconds that FFTW may take for a plan")
-        ->check(up_to_an_hour)
+    app.add_option("--fftw-planning", chosen.fftw_planning_seconds,
+                   "Limit FFTW's planning to these seconds, after which it only estimates")
+        ->check(up_to_an_hour);
+    app.add_option("--fftw-wisdom", chosen.fftw_wisdom, "FFTW keeps its plans in files that start with this")
         ->capture_default_str();
     app.add_flag("--keep-caches", chosen.keep_caches,
                  "Leave the kernel caches on disk in use: quicker, but first calls are not cold");

@@ -25,8 +25,9 @@ struct options {
     std::uint64_t seed = 1;
 
     int rounds = 5;
-    std::optional<double> seconds;  // unset: by the kind of device
-    double fftw_planning_seconds = 3;
+    std::optional<double> seconds;                // unset: by the kind of device
+    std::optional<double> fftw_planning_seconds;  // unset: no limit
+    std::string fftw_wisdom = COMPARE_WISDOM;
     bool keep_caches = false;
 
     std::string json_file;

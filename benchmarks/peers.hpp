@@ -43,7 +43,7 @@ peer boost_compute_peer();
 peer clblast_peer();
 peer clfft_peer();
 peer vkfft_peer();
-peer fftw_peer(unsigned threads, double planning_seconds);
+peer fftw_peer(unsigned threads, std::optional<double> planning_seconds, const std::string& wisdom);
 peer openmp_peer();
 peer standard_library_peer();
 

@@ -105,6 +105,9 @@ const char* operation_name(operation op) {
         case operation::dot: return "dot";
         case operation::axis_sum: return "axis-sum";
         case operation::stencil: return "stencil";
+        case operation::filter: return "filter";
+        case operation::dct2: return "dct2";
+        case operation::dct3: return "dct3";
         case operation::scan: return "scan";
         case operation::sort: return "sort";
         case operation::sparse_product: return "sparse-product";

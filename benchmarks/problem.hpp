@@ -19,6 +19,7 @@ enum class operation {
     dot,
     axis_sum,
     stencil,             // out[i] = the sum of weights[k] * x[i + k - centre], clamped at the edges
+    filter,              // the convolution with the same weights, as long as x
     scan,                // inclusive, of ints
     sort,                // of ints, in place
     sparse_product,      // out = A * x
@@ -28,6 +29,8 @@ enum class operation {
     fft,
     rfft,
     irfft,
+    dct2,
+    dct3,
     convolution,  // out = ifft(fft(x) * response)
     spectrogram,  // out = abs(rfft(window * x))
 };
@@ -86,6 +89,8 @@ struct problem {
     bool is(array_job which) const { return op == operation::array_statement && job == which; }
     bool has_transform() const { return op >= operation::fft; }
     bool is_plain_transform() const { return has_transform() && op <= operation::irfft; }
+    bool is_cosine() const { return op == operation::dct2 || op == operation::dct3; }
+    bool has_fourier_transform() const { return has_transform() && !is_cosine(); }
     bool ends_with_inverse() const { return op == operation::irfft || op == operation::convolution; }
 
     std::size_t points() const;

@@ -74,6 +74,49 @@ bool has_large_prime_factor(std::size_t length) {
     return length > 1;
 }
 
+enum class length_class { power_of_two, smooth, rough };
+
+length_class class_of(const problem& task) {
+    if (std::has_single_bit(task.points())) return length_class::power_of_two;
+    return has_large_prime_factor(task.points()) ? length_class::rough : length_class::smooth;
+}
+
+bool is_batch(const problem& task) {
+    return task.is_plain_transform() && task.group != "fft-single" && task.group != "fft-sweep";
+}
+
+bool is_complex_float(const problem& task) { return task.group == "fft" || task.group == "fft-other"; }
+
+// A mean over several classes would be carried by the primes. The shortest and longest powers of two are left
+// out.
+scope complex_floats(length_class which) {
+    return [which](const problem& task) {
+        return is_complex_float(task) && class_of(task) == which &&
+               (which != length_class::power_of_two || task.group == "fft");
+    };
+}
+
+scope without_primes(const char* group) {
+    return
+        [group](const problem& task) { return task.group == group && class_of(task) != length_class::rough; };
+}
+
+scope small_cubes(std::size_t rank) {
+    return [rank](const problem& task) {
+        return task.group == "fft" && task.shape.size() == rank && task.shape[0] <= 128;
+    };
+}
+
+figure time_over_rfft(const report& run) {
+    return [&run](const case_result& result) {
+        for (const case_result& other : run.cases) {
+            if (other.task.id() == "fft-real/rfft-" + shape_name(result.task.shape))
+                return result.ranked_seconds(names::vexlite) / other.ranked_seconds(names::vexlite);
+        }
+        return not_measured;
+    };
+}
+
 std::vector<target> gpu_targets(const report& run) {
     using enum relation;
     using namespace names;
@@ -88,16 +131,30 @@ std::vector<target> gpu_targets(const report& run) {
         {"small saxpy: time / bare enqueue", the_case("latency/saxpy"), time_over(bare_enqueue), at_most,
          1.15},
         {"small sum: time / CUB", the_case("latency/sum"), time_over(cub), at_most, 1},
-        {"FFT 256 to 4096: time / cuFFT", is_short_power_of_two, time_over(cufft), at_most, 1.15},
         {"FFT geomean: time / VkFFT", baseline_of("fft"), time_over(vkfft), at_most, 1, mean},
-        {"FFT geomean: time / cuFFT", baseline_of("fft"), time_over(cufft), at_most, 1.1, mean},
-        {"FFT every shape: time / cuFFT", baseline_of("fft"), time_over(cufft), at_most, 1.3},
-        {"FFT 1009: time / cuFFT", the_case("fft/1009"), time_over(cufft), below, 1},
-        {"convolution: speed / cuFFT", every(operation::convolution), speed_over(cufft), at_least, 2},
-        {"spectrogram: speed / cuFFT", every(operation::spectrogram), speed_over(cufft), at_least, 1.8},
-        {"double FFT geomean: time / cuFFT", baseline_of("fft-double"), time_over(cufft), at_most, 1.25,
+        {"FFT every batch: speed / cuFFT", is_batch, speed_over(cufft), at_least, 0.95},
+        {"powers of two: speed / cuFFT", complex_floats(length_class::power_of_two), speed_over(cufft),
+         at_least, 1.1, mean},
+        {"smooth lengths: speed / cuFFT", complex_floats(length_class::smooth), speed_over(cufft), at_least,
+         1.35, mean},
+        {"large primes: speed / cuFFT", complex_floats(length_class::rough), speed_over(cufft), at_least, 2.5,
          mean},
-        {"real FFT geomean: time / cuFFT", baseline_of("fft-real"), time_over(cufft), at_most, 1.25, mean},
+        {"double, no primes: speed / cuFFT", without_primes("fft-double"), speed_over(cufft), at_least, 0.95,
+         mean},
+        {"real, no primes: speed / cuFFT", without_primes("fft-real"), speed_over(cufft), at_least, 0.95,
+         mean},
+        {"small planes: speed / cuFFT", small_cubes(2), speed_over(cufft), at_least, 1.6},
+        {"small cubes: speed / cuFFT", small_cubes(3), speed_over(cufft), at_least, 1.4},
+        {"one FFT alone: speed / cuFFT", others_of("fft-single"), speed_over(cufft), at_least, 0.9},
+        {"convolution 1024: speed / cuFFT", the_case("fused/convolution-1024"), speed_over(cufft), at_least,
+         2.7},
+        {"convolution 4096: speed / cuFFT", the_case("fused/convolution-4096"), speed_over(cufft), at_least,
+         2.5},
+        {"spectrogram: speed / cuFFT", every(operation::spectrogram), speed_over(cufft), at_least, 1.8},
+        {"DCT: time / own rfft", &problem::is_cosine, time_over_rfft(run), at_most, 1.25},
+        {"DCT: speed / VkFFT", &problem::is_cosine, speed_over(vkfft), above, 1},
+        {"257 taps: GB/s / device copy", every(operation::filter),
+         bandwidth_over(run, "vector/copy", device_copy), at_least, 0.5},
     };
 }
 
@@ -113,7 +170,8 @@ std::vector<target> cpu_targets(const report& run) {
          1.3},
         {"FFT 256 to 4096: speed / VkFFT", is_short_power_of_two, speed_over(vkfft), at_least, 2.5},
         {"FFT 256 to 4096: speed / clFFT", is_short_power_of_two, speed_over(clfft), at_least, 2.5},
-        {"FFT geomean: time / FFTW", baseline_of("fft"), time_over(fftw), at_most, 1.25,
+        {"FFT every shape: speed / FFTW", is_complex_float, speed_over(fftw), at_least, 0.9},
+        {"FFT, no primes: speed / FFTW", without_primes("fft"), speed_over(fftw), at_least, 1.4,
          summary::geometric_mean},
         {"FFT every shape: speed / VkFFT", baseline_of("fft"), speed_over(vkfft), above, 1},
         {"FFT every shape: speed / clFFT", baseline_of("fft"), speed_over(clfft), above, 1},

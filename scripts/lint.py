@@ -72,6 +72,8 @@ def included_by(header):
 def check_headers(build, pool):
     bases = [f"vexlite/{base}" for base in BASES]
     headers = [str(path.relative_to(INCLUDE)) for path in sources(".hpp") if path.is_relative_to(INCLUDE)]
+    # It can only follow push_macros.hpp, as in vexlite.hpp.
+    headers.remove("vexlite/pop_macros.hpp")
     flags = FLAGS + HEADER_WARNINGS + mpi_flags(build)
     jobs = {}
 

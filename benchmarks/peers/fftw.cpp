@@ -19,18 +19,22 @@ public:
 };
 
 template <class Real>
-contender prepare(const problem& task, const fftw_effort& effort) {
+contender prepare(const problem& task, const fftw_effort& effort, const std::string& wisdom) {
+    // Wisdom is valid only once the planner knows of threads. A first run has none.
+    fftw_api<Real>::init_threads();
+    fftw_api<Real>::import_wisdom(wisdom.c_str());
     const auto data = std::make_shared<fftw_operands<Real>>(task, effort);
+    if (effort.planning_seconds == FFTW_NO_TIMELIMIT) fftw_api<Real>::export_wisdom(wisdom.c_str());
     return {.data = data, .run = [data] { data->pipeline.run(); }, .omits_normalisation = true};
 }
 
 }  // namespace
 
-peer fftw_peer(unsigned threads, double planning_seconds) {
-    const fftw_effort effort{FFTW_MEASURE, threads, planning_seconds};
-    return {names::fftw, &problem::has_transform, [effort](const shared_buffers& data) {
-                return data->task.is_double ? prepare<double>(data->task, effort)
-                                            : prepare<float>(data->task, effort);
+peer fftw_peer(unsigned threads, std::optional<double> planning_seconds, const std::string& wisdom) {
+    const fftw_effort effort{FFTW_MEASURE, threads, planning_seconds.value_or(FFTW_NO_TIMELIMIT)};
+    return {names::fftw, &problem::has_transform, [effort, wisdom](const shared_buffers& data) {
+                return data->task.is_double ? prepare<double>(data->task, effort, wisdom + "-double")
+                                            : prepare<float>(data->task, effort, wisdom + "-float");
             }};
 }
 

@@ -8,6 +8,7 @@ namespace {
 statement statement_for(const vx::context& ctx, opencl_operands& data, statement& restart) {
     switch (data.task.op) {
         case operation::axis_sum: return axes_statement(ctx, data);
+        case operation::filter:
         case operation::stencil: return stencil_statement(ctx, data);
         case operation::scan:
         case operation::sort: return sorting_statement(ctx, data);

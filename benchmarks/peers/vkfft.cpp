@@ -41,7 +41,8 @@ private:
         std::copy(task.shape.rbegin(), task.shape.rend(), config.size);
         config.numberBatches = task.batch;
         config.doublePrecision = task.is_double;
-        config.performR2C = task.op != operation::fft;
+        config.performR2C = task.op == operation::rfft || task.op == operation::irfft;
+        config.performDCT = !task.is_cosine() ? 0 : task.op == operation::dct2 ? 2 : 3;
         config.makeForwardPlanOnly = !is_inverse_;
         config.makeInversePlanOnly = is_inverse_;
 
@@ -73,6 +74,9 @@ contender vkfft_contender(const shared_buffers& data) {
 
 }  // namespace
 
-peer vkfft_peer() { return {names::vkfft, &problem::is_plain_transform, vkfft_contender}; }
+peer vkfft_peer() {
+    return {names::vkfft, [](const problem& task) { return task.is_plain_transform() || task.is_cosine(); },
+            vkfft_contender};
+}
 
 }  // namespace compare

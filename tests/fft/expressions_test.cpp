@@ -160,6 +160,23 @@ BOOST_AUTO_TEST_CASE(statements_share_the_tables_of_a_plan) {
     BOOST_TEST(agrees(y, reference(kind::fft, lines, combined(host_a, host_b, std::minus<>())), tolerance));
 }
 
+BOOST_AUTO_TEST_CASE(the_run_time_adds_only_macros_to_the_text) {
+    constexpr std::string_view constant = vx::kernel_source<complex, decltype(vx::fft(a))>;
+    static_assert(constant.size() > 50'000 && constant.ends_with("}\n#endif\n"));
+    static_assert(constant.substr(constant.size() - 12'000).find("void vx_fixed_group transform(") !=
+                  std::string_view::npos);
+    std::vector<std::string> sources;
+    vx::context own(ctx.device());
+    own.add_shim({.name = "spy", .rewrite = [&](std::string text) { return sources.push_back(text), text; }});
+    const vx::vector<complex> x(own, 60), spectrum = vx::fft(x);
+    std::istringstream lines(sources.back().substr(sources.back().find("#define COMPLEX_1 ")));
+    std::size_t compared = 0;
+    for (std::string line; std::getline(lines, line); ++compared) {
+        if (!line.starts_with("#define ")) BOOST_TEST(constant.find(line) != std::string_view::npos, line);
+    }
+    BOOST_TEST(compared > 400U);
+}
+
 BOOST_AUTO_TEST_CASE(an_empty_batch_is_an_empty_result) {
     BOOST_TEST(vx::vector(vx::fft(vx::vector<complex>(ctx), rows(0, n))).empty());
 }

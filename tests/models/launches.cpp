@@ -73,6 +73,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
         if (!local) local = (chosen = default_group(driver, kernel, global[0])).data();
         status = check_limits(driver, kernel, dimensions, local);
     }
+    const std::string last = variable("DRIVER_MODEL_FULL_AFTER");
+    if (!last.empty() && totals().launches >= std::stol(last)) status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
     const bool dropped = status == CL_SUCCESS && drops(driver, kernel);
     if (dropped) {
         // A marker keeps the launch's place in the queue, and spoils nothing after it.

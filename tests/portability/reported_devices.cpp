@@ -302,6 +302,24 @@ BOOST_AUTO_TEST_CASE(a_dropped_launch_surfaces_at_every_kind_of_synchronisation)
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_transform_that_fails_halfway_leaves_nothing_to_read) {
+    const vx::context ctx;
+    const vx::vector<std::complex<float>> x(ctx, 2 * 5, 1);
+    vx::vector<std::complex<float>> y = x, z = x;
+    const auto second_pass_fails = [&](const auto& statement) {
+        const scoped_variable full("DRIVER_MODEL_FULL_AFTER", std::to_string(driver_model_launches() + 1));
+        return throws<vx::size_error>(statement, {"Memory is full"});
+    };
+    const vx::fft_options two_passes = {.shape = {2, 5}, .input_strides = {1, 2}};
+    BOOST_TEST(second_pass_fails([&] { y = vx::fft(x, two_passes); }));
+    BOOST_TEST(throws<vx::execution_error>([&] { y.to_host(); }, {"lost"}));
+    // This one works in scratch until its last pass.
+    BOOST_TEST(second_pass_fails([&] { z = vx::fft(z, two_passes); }));
+    BOOST_TEST((z.to_host() == x.to_host()));
+    y = x;
+    BOOST_TEST((y.to_host() == x.to_host()));
+}
+
 BOOST_AUTO_TEST_CASE(vivante_builds_array_parameters_and_leading_attributes) {
     const scoped_model model("vivante");
     const auto runs = [](const vx::context& ctx) {

@@ -1,9 +1,9 @@
 #include "plugin.hpp"
 
 #ifdef SIGN_minus
-#define OPERATOR -
+#define COMBINED(x) ((x)-3)
 #else
-#define OPERATOR +
+#define COMBINED(x) ((x) + 3)
 #endif
 
 extern "C" [[gnu::visibility("default")]] void step(plugin_data& data) {
@@ -13,6 +13,6 @@ extern "C" [[gnu::visibility("default")]] void step(plugin_data& data) {
         data.matrix.emplace(*data.ctx, 1, 8, std::vector{0, 1}, std::vector{7}, std::vector{2.0F});
         data.kernel.emplace(*data.ctx, "kernel void clear(global float* x) { x[0] = 0; }", "clear");
     }
-    data.y = data.x OPERATOR 3;
-    data.spectrum = vexlite::fft(data.x OPERATOR 3);
+    data.y = COMBINED(data.x);
+    data.spectrum = vexlite::fft(COMBINED(data.x));
 }

@@ -6,6 +6,11 @@ statement stencil_statement(const vx::context& ctx, opencl_operands& data) {
     const extents& shape = data.task.shape;
     const extents& window = data.task.window;
     const std::vector<float> weights = data.task.stencil_weights();
+    if (data.task.op == operation::filter) {
+        return on_vectors<float>(ctx, data, [taps = vx::vector<float>(ctx, weights)](auto& in, auto& out) {
+            out = vx::convolve(in[0], taps, vx::convolution::same);
+        });
+    }
     if (shape.size() == 1) {
         return on_vectors<float>(ctx, data, [weights](auto& in, auto& out) {
             out = vx::stencil(in[0], weights, weights.size() / 2, vx::boundary::clamp);

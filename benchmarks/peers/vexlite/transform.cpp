@@ -27,6 +27,14 @@ statement plain_transform(const vx::context& ctx, const opencl_operands& data) {
     return on_vectors<complex>(ctx, data, [rows](auto& in, auto& out) { out = vx::fft(in[0], rows); });
 }
 
+statement cosine_transform(const vx::context& ctx, const opencl_operands& data) {
+    const vx::fft_options rows = batched(data.task);
+    const vx::dct_options options = {.axes = rows.axes, .type = data.task.op == operation::dct2 ? 2 : 3};
+    const auto in = std::make_shared<const vx::array<float>>(ctx, rows.shape, data.inputs[0]);
+    const auto out = std::make_shared<vx::array<float>>(ctx, rows.shape, data.output);
+    return [in, out, options] { *out = vx::dct(*in, options); };
+}
+
 statement fused_transform(const vx::context& ctx, const opencl_operands& data) {
     const vx::fft_options rows = batched(data.task);
     const std::size_t batch = data.task.batch;
@@ -43,6 +51,7 @@ statement fused_transform(const vx::context& ctx, const opencl_operands& data) {
 }  // namespace
 
 statement transform_statement(const vx::context& ctx, opencl_operands& data) {
+    if (data.task.is_cosine()) return cosine_transform(ctx, data);
     if (!data.task.is_plain_transform()) return fused_transform(ctx, data);
     return data.task.is_double ? plain_transform<double>(ctx, data) : plain_transform<float>(ctx, data);
 }

@@ -17,21 +17,21 @@ inline constexpr std::size_t partial_state_bytes = 32;
 
 /// In these patterns $work is the value's type, and $extra the extra's.
 struct reducer_text {
-    std::string_view start;
-    std::string_view merge;
-    std::string_view result = "value$k";
+    text_view start;
+    text_view merge;
+    text_view result = "value$k";
     /// `invalid` for the value's own type.
     type extra = type::invalid;
 };
 
 constexpr reducer_text text_of(const node& reduction) {
-    constexpr std::string_view compensated_sum =
+    constexpr text_view compensated_sum =
         R"(    const vx_$work$n total = vx_add_$work$n(*value, other);
     const vx_$work$n lost = vx_subtract_$work$n(other, vx_subtract_$work$n(total, *value));
     *extra = vx_add_$work$n(*extra, vx_add_$work$n(lost, other_extra));
     *value = total;
 )";
-    constexpr std::string_view first_extreme =
+    constexpr text_view first_extreme =
         R"(    const vx_bool$n is_nan = vx_not_equal_$work$n(other, other);
     const vx_bool$n was_nan = vx_not_equal_$work$n(*value, *value);
     const vx_bool$n wins = vx_$beats_$work$n(other, *value) | (is_nan & ~was_nan);
@@ -41,14 +41,14 @@ constexpr reducer_text text_of(const node& reduction) {
     *extra = vx_where_index$n(takes, other_extra, *extra);
 )";
     // Lanes take every k-th element, so plain products of 2, 0.5, 2, 0.5 and so on would overflow.
-    constexpr std::string_view scaled_product =
+    constexpr text_view scaled_product =
         R"(    const vx_int$n own = vx_magnitude_$work$n(*value), size = vx_magnitude_$work$n(other);
     *value = vx_multiply_$work$n(vx_rescaled_$work$n(*value, -own), vx_rescaled_$work$n(other, -size));
     *extra += other_extra + vx_to_long_int$n(own + size);
 )";
     // Chan's update. The value is a mean and a sum of squares; the extra, the mean's rounding error and a
     // count.
-    constexpr std::string_view moments =
+    constexpr text_view moments =
         R"(    const vx_$part own = (*extra).hi, count = vx_add_$part(own, other_extra.hi), zero = vx_zero_$part;
     const vx_$part share = vx_divide_$part(other_extra.hi, vx_where_$part(vx_less_$part(zero, count), count, vx_one_$part));
     const vx_$part gap = vx_add_$part(vx_subtract_$part(other.lo, (*value).lo), vx_subtract_$part(other_extra.lo, (*extra).lo));
@@ -87,7 +87,7 @@ class reduction_emitter {
 public:
     constexpr reduction_emitter(text_writer& out, node_list nodes) : out_(out), nodes_(nodes) {}
 
-    constexpr void each(std::string_view pattern, lanes width = lanes::one) {
+    constexpr void each(text_view pattern, lanes width = lanes::one) {
         int ordinal = 0;
         for (int k = 0; k < length_of(nodes_); ++k) {
             if (nodes_[k].kind == node_kind::reduce) fill(pattern, k, ordinal++, width);
@@ -95,7 +95,7 @@ public:
     }
 
     constexpr void merge_functions(int k) const {
-        constexpr std::string_view pattern =
+        constexpr text_view pattern =
             "vx_inline void merge$k$n(vx_$work$n* value, vx_$extra$n* extra, const vx_$work$n other, "
             "const vx_$extra$n other_extra) {\n$merge}\n\n";
         fill(pattern, k, 0, lanes::one);
@@ -172,7 +172,7 @@ public:
         out_ << "    }\n";
     }
 
-    constexpr void fill(std::string_view pattern, int k, int ordinal = 0, lanes width = lanes::one) const {
+    constexpr void fill(text_view pattern, int k, int ordinal = 0, lanes width = lanes::one) const {
         const node& n = nodes_[k];
         const reducer_text text = text_of(n);
         const bool has_position = text.extra == type::index;

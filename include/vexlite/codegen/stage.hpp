@@ -69,7 +69,7 @@ constexpr int fusable_stage(node_list nodes, int frame) {
 ///
 ///   $k  its number     $scalar  float     $type  floatn, or for one element float     $n  n, or nothing
 ///   $T  vx_$type       $pack    floatn    $work  the type that it works on
-constexpr void fill_node(text_writer& out, std::string_view pattern, node_list nodes, int k,
+constexpr void fill_node(text_writer& out, text_view pattern, node_list nodes, int k,
                          lanes width = lanes::one, std::initializer_list<placeholder> more = {}) {
     const placeholder own[] = {{"k", k},
                                {"n", width == lanes::pack ? "n" : ""},

@@ -22,10 +22,18 @@ namespace vexlite::detail {
 
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
+/// The standard view counts a literal's letters one by one, and each is a step out of the compiler's budget
+/// for constant evaluation.
+struct text_view : std::string_view {
+    constexpr text_view(std::string_view given = {}) : std::string_view(given) {}
+    constexpr text_view(const char* given) : std::string_view(given, __builtin_strlen(given)) {}
+    text_view(const std::string& given) : std::string_view(given) {}
+};
+
 /// Text or an integer. Integers are written without regard to the locale.
 struct text_piece {
     constexpr text_piece(std::string_view given) : text(given) {}
-    constexpr text_piece(const char* given) : text(given) {}
+    constexpr text_piece(const char* given) : text(given, __builtin_strlen(given)) {}
     text_piece(const std::string& given) : text(given) {}
 
     template <std::integral T>
@@ -42,7 +50,7 @@ struct text_piece {
 
 /// What `$name` stands for in a pattern.
 struct placeholder {
-    std::string_view name;
+    text_view name;
     text_piece value;
 };
 
@@ -98,9 +106,12 @@ public:
 private:
     static constexpr const text_piece& value_of(std::string_view name, placeholders values,
                                                 placeholders more) {
+        const char* const letters = name.data();
+        const std::size_t length = name.size();
         for (const placeholders list : {values, more}) {
-            for (const placeholder& each : list) {
-                if (each.name.size() == name.size() && each.name == name) return each.value;
+            for (const placeholder *each = list.data(), *end = each + list.size(); each != end; ++each) {
+                if (each->name.size() == length && __builtin_memcmp(each->name.data(), letters, length) == 0)
+                    return each->value;
             }
         }
         throw std::logic_error("vexlite: a pattern has the unknown placeholder $" + std::string(name));

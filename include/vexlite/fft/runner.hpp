@@ -231,6 +231,8 @@ private:
                              .results_aligned = program.stores.is_aligned,
                              .operands_aligned = program.loads.is_aligned &&
                                                  (!pass.has_expression_between || program.stores.is_aligned),
+                             .streams_results = program.stores.direction == pack_direction::along_line,
+                             .streams_operands = program.loads.direction == pack_direction::along_line,
                              .fixes_maps = true},
                             program.groups * program.group_size});
         return entry;

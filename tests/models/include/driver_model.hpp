@@ -6,6 +6,7 @@
 //   DRIVER_MODEL_MISSING          pitcairn, cypress: builtins that libclc lacks, with commas between
 //   DRIVER_MODEL_DROP_THRESHOLD   bytes of local memory from which a launch is dropped
 //   DRIVER_MODEL_DROP_LAUNCHES=1  drop every launch, with any model or none
+//   DRIVER_MODEL_FULL_AFTER       the launches of the process after which others fail for lack of memory
 //   DRIVER_MODEL_FLAKY=1          fail every other build without a reason, with any model or none
 #pragma once
 
