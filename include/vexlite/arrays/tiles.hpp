@@ -81,7 +81,8 @@ private:
 
     void launch_if_it_pays() {
         const bool is_gpu = kernels_.is_gpu(), is_large = axes_.has_turned && !is_gpu;
-        if (!try_width(pack_width(kernels_.context, statement_.nodes)) && is_gpu) try_width(1);
+        const bool stores_lines = !axes_.has_turned && has_many_targets(statement_.nodes);
+        if (!try_width(pack_width(kernels_.context, statement_.nodes, stores_lines)) && is_gpu) try_width(1);
         // A GPU's flat loop hides the divisions of aligned packs.
         if (is_gpu && !axes_.has_turned && !axes_.has_nearby_rows && shape_.width > 1) return;
         const tile_shape tile = is_gpu ? on_gpu() : on_cpu();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <forward_list>
 #include <vector>
 
@@ -9,6 +10,11 @@
 #include <vexlite/runtime/storage.hpp>
 
 namespace vexlite::detail {
+
+/// More streams than a CPU's write-combining buffers hold, or a GPU's registers unroll.
+inline bool has_many_targets(node_list nodes) {
+    return std::count_if(nodes.begin(), nodes.end(), [](const node& n) { return n.is_target(); }) > 4;
+}
 
 /// A statement while it runs. It holds its context, and gives the scratch back afterwards.
 struct bound_statement {

@@ -124,6 +124,11 @@ private:
         if (!may || !n.is_vector() || (inputs_.shape.walks_down && !n.is_target()) ||
             statement_.plans[k].size * bytes_of(n.result) < statement_.context.tuned.streaming_bytes)
             return false;
+        // Halves of cache lines from many streams would each go to memory alone.
+        constexpr std::size_t cache_line = 64;
+        if (n.is_target() && inputs_.shape.width * bytes_of(n.result) < cache_line &&
+            has_many_targets(statement_.nodes))
+            return false;
         for (int other = 0; n.is_target() && other < statement_.length(); ++other) {
             if (is_vector_operand(statement_.nodes[other]) &&
                 overlap(statement_.plans[other], statement_.plans[k]))

@@ -135,9 +135,7 @@ inline bool trace_alignment(bound_statement& statement, const program_shape& sha
 
 /// The elements that a GPU's work-item takes at once where it cannot take packs.
 inline int single_unroll(const bound_statement& statement) {
-    const auto targets = std::count_if(statement.nodes.begin(), statement.nodes.end(),
-                                       [](const node& n) { return n.is_target(); });
-    return targets > 4 ? 1 : 4;
+    return has_many_targets(statement.nodes) ? 1 : 4;
 }
 
 }  // namespace vexlite::detail

@@ -42,8 +42,10 @@ private:
     }
 
     void choose_shape() {
-        shape_ = {
-            .width = pack_width(context_, statement_.nodes), .unroll = loop_.unroll, .streams_results = true};
+        const bool stores_lines = !kernels_.is_gpu() && !has_scalars_ && has_many_targets(statement_.nodes);
+        shape_ = {.width = pack_width(context_, statement_.nodes, stores_lines),
+                  .unroll = stores_lines ? 1 : loop_.unroll,
+                  .streams_results = true};
         // Packs that are put together from single elements would not coalesce on a GPU.
         if (kernels_.is_gpu() && !trace_alignment(statement_, shape_)) {
             shape_.width = 1;

@@ -170,7 +170,8 @@ private:
 
     /// A statement's stencils share half the room for kernel arguments.
     bool can_unroll(const bound_statement& statement, int k) const {
-        constexpr std::size_t max_taps = 81;
+        // llvmpipe runs every tap's branches for every element.
+        const std::size_t max_taps = statement.context.limits().loop_budget == no_limit ? 81 : 25;
         std::size_t bytes = 0;
         for (const node& n : statement.nodes)
             bytes += n.stage == statement.nodes[k].stage ? options.weights.size() : 0;
