@@ -122,6 +122,8 @@ BOOST_AUTO_TEST_CASE(planes) {
     const vx::context& ctx = support::shared_context();
     check<float>(ctx, kind::fft, {.shape = {5, 32, 32}});
     check<double>(ctx, kind::fft, {.shape = {9, 4, 6}, .axes = {1, 2}});
+    // A batch that repeats its input makes the lines strided, and so too short for this plane.
+    check<float>(ctx, kind::fft, {.shape = {2, 64, 64}, .axes = {1, 2}, .input_strides = {0, 64, 1}});
     for (std::size_t round = 1; round < rounds(); ++round)
         check<float>(ctx, kind::ifft,
                      {.shape = {3, vx::next_fast_size(round * 37 % 120 + 2),

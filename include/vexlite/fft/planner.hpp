@@ -209,8 +209,8 @@ private:
         const auto is_dense = [&](const tensor& side) {
             return side.strides[axes[0]] == 1 && side.strides[axes[1]] == columns;
         };
-        if (rows * columns > limits_.plane || !is_smooth(rows * columns) || !is_dense(from) || !is_dense(to))
-            return 1;
+        const std::uint64_t most = std::min(limits_.plane, single_pass_limit(shape, axes[0], from, to));
+        if (rows * columns > most || !is_smooth(rows * columns) || !is_dense(from) || !is_dense(to)) return 1;
         shape[axes[0]] *= std::exchange(shape[axes[1]], 1);
         axes.erase(axes.begin() + 1);
         return rows;
