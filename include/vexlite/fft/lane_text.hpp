@@ -152,12 +152,12 @@ inline constexpr std::string_view lane_transfer = R"(#undef MOVE
         for (uint start = 0; start < whole; start += stretch) {
             const uint end = start + stretch < whole ? start + stretch : whole;
             if ($gets) TRANSPOSE(TAKE, STAGE)
-            for (uint lane = 0; lane < VX_WIDTH && ($puts || pack * VX_WIDTH + lane < lines); ++lane) {
+            for (uint lane = 0; lane < VX_WIDTH && IS_MOVED($puts); ++lane) {
                 for (uint j = start; j < end; j += VX_WIDTH) MOVE(_n, LINE(lane), STAGED(j + lane));
             }
             if ($puts) TRANSPOSE(STAGED, GIVE)
         }
-        for (uint j = whole; j < $count; ++j) BY_LANE($puts || pack * VX_WIDTH + lane < lines, LINE(lane))
+        for (uint j = whole; j < $count; ++j) BY_LANE(IS_MOVED($puts), LINE(lane))
     }
 #else
     for (uint j = 0; j < $count; ++j) {
@@ -173,7 +173,7 @@ inline constexpr std::string_view lane_transfer = R"(#undef MOVE
                 GIVE(j, z);
             } else BY_LANE(lane < RUN % VX_WIDTH, pack * VX_WIDTH + lane)
 #else
-            BY_LANE($puts || pack * VX_WIDTH + lane < lines, LINE(lane))
+            BY_LANE(IS_MOVED($puts), LINE(lane))
 #endif
         }
     }
@@ -181,6 +181,7 @@ inline constexpr std::string_view lane_transfer = R"(#undef MOVE
 )";
 
 inline constexpr std::string_view lane_transfer_steps = R"(
+#define IS_MOVED(puts) (puts || pack * VX_WIDTH + lane < lines)
 #define STAGE(k, z) STAGED(k) = z
 #define TRANSPOSE(FROM, TO) for (uint j = start; j < end; j += VX_WIDTH) { \
     fft_value rows[VX_WIDTH]; \

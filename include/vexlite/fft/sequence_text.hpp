@@ -97,7 +97,7 @@ inline constexpr std::string_view filtering_pattern = R"(
 #if $IN && IN_SEQUENCE == SEQUENCE_BLOCKS
 vx_inline IN_STORED$w sample$w(PARAMETERS, const vx_index offset, const vx_index at) {
 #if $INALONG
-    if ((at < IN_LENGTH) != (at + (VX_WIDTH - 1) < IN_LENGTH) || IN_LENGTH < VX_WIDTH)
+    if (IN_LENGTH < VX_WIDTH || (at < IN_LENGTH) != (at + (VX_WIDTH - 1) < IN_LENGTH))
         RETURN_LANES(IN_STORED, sample_1(ARGUMENTS, offset, at + k))
 #endif
     return at < IN_LENGTH ? READ$w(vx_guarded_index(at)) : (IN_STORED$w)(0);
