@@ -87,7 +87,8 @@ def check_headers(build, pool):
         how = ["-x", "c++", "-fsyntax-only"]
         if header in bases:
             how = [*COMPILERS[compiler], "-x", "c++-header", "-o", f"{file}.gch"]
-        elif usable := [base for base in bases if base in included_by(header)]:
+        # src.hpp must come first, as it turns separate compilation on.
+        elif usable := [base for base in bases if base in included_by(header) and header != "vexlite/src.hpp"]:
             if not jobs[compiler, usable[-1]].result():
                 return False
             how += ["-include", wrapper(compiler, usable[-1])]

@@ -167,7 +167,8 @@ BOOST_AUTO_TEST_CASE(the_run_time_adds_only_macros_to_the_text) {
                   std::string_view::npos);
     std::vector<std::string> sources;
     vx::context own(ctx.device());
-    own.add_shim({.name = "spy", .rewrite = [&](std::string text) { return sources.push_back(text), text; }});
+    own.add_shim(
+        {.name = "spy", .rewrite = [&](const std::string& text) { return sources.emplace_back(text); }});
     const vx::vector<complex> x(own, 60), spectrum = vx::fft(x);
     std::istringstream lines(sources.back().substr(sources.back().find("#define COMPLEX_1 ")));
     std::size_t compared = 0;

@@ -7,8 +7,9 @@ statement stencil_statement(const vx::context& ctx, opencl_operands& data) {
     const extents& window = data.task.window;
     const std::vector<float> weights = data.task.stencil_weights();
     if (data.task.op == operation::filter) {
-        return on_vectors<float>(ctx, data, [taps = vx::vector<float>(ctx, weights)](auto& in, auto& out) {
-            out = vx::convolve(in[0], taps, vx::convolution::same);
+        const auto taps = std::make_shared<const vx::vector<float>>(ctx, weights);
+        return on_vectors<float>(ctx, data, [taps](auto& in, auto& out) {
+            out = vx::convolve(in[0], *taps, vx::convolution::same);
         });
     }
     if (shape.size() == 1) {

@@ -92,7 +92,7 @@ VEXLITE_LAZY std::optional<group_schedule> best_schedule(context_state& context,
                            tuned.run_bytes,
                            tuned.radix / share,
                            scaled_points(tuned.item_points, element) / share};
-    const std::optional<group_schedule> usual = schedule_group(pass, budget);
+    std::optional<group_schedule> usual = schedule_group(pass, budget);
     if (usual || !has_large_local_memory(context)) return usual;
     budget.local_bytes = large_local_bytes;
     return schedule_group(pass, budget);
