@@ -8,7 +8,7 @@ target_include_directories(fft_test SYSTEM PRIVATE ${FFTW_INCLUDE_DIR})
 vexlite_register_test(fft_lengths fft_test ARGUMENTS --run_test=every_length_to_128)
 vexlite_register_test(fft fft_test ARGUMENTS --run_test=!every_length_to_128)
 vexlite_register_test(fft_gpu_shape fft_test DRIVER pocl ENVIRONMENT VEXLITE_SHAPE=gpu
-                      ARGUMENTS --run_test=each_kind_of_pass,the_shortest_real_transforms,random_layouts,planes
+                      ARGUMENTS --run_test=each_kind_of_pass,the_shortest_real_transforms,random_layouts,planes,several_passes
                       --run_test=cosines_of_rows,each_kind_of_convolution)
 foreach(driver clover rusticl oclgrind)
     vexlite_register_test(fft_${driver} fft_test DRIVER ${driver} ARGUMENTS --run_test=each_kind_of_pass,cosines_of_rows,each_kind_of_convolution)

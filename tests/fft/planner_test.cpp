@@ -64,7 +64,7 @@ BOOST_AUTO_TEST_CASE(passes_are_as_few_as_the_limits_allow) {
                                     {1 << 22, 2U},
                                     {1009 * 512, 2U},
                                     {1 << 26, 3U},
-                                    {100003, 4U}}) {
+                                    {100003, 3U}}) {
         BOOST_TEST(plan({.shape = {n}}).passes.size() == passes, "length " << n);
     }
     BOOST_TEST(plan({.shape = {256, 256, 256}}).passes.size() == 3U);
@@ -73,7 +73,7 @@ BOOST_AUTO_TEST_CASE(passes_are_as_few_as_the_limits_allow) {
 
 BOOST_AUTO_TEST_CASE(a_plane_that_fits_takes_one_pass) {
     const auto passes = [](const vexlite::fft_options& options) {
-        return plan_passes(make_geometry(transform_kind::forward, options, unsized), {8192, 2048, 8192})
+        return plan_passes(make_geometry(transform_kind::forward, options, unsized), {8192, 2048, 1})
             .passes.size();
     };
     BOOST_TEST(passes({.shape = {64, 128}}) == 1U);

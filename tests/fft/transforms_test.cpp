@@ -100,7 +100,11 @@ BOOST_AUTO_TEST_CASE(several_passes) {
     check<float>(ctx, kind::ifft, rows(2, 16 * 24 * 32), true);
     check<float>(ctx, kind::rfft, rows(3, 1024));
     check<float>(ctx, kind::irfft, rows(3, 1024));
+    check<float>(ctx, kind::rfft, {.shape = {2 * 15 * 21, 3}, .axes = {0}});
+    check<float>(ctx, kind::irfft, rows(2, 2 * 15 * 21));
     check<float>(ctx, kind::fft, rows(2, 67));
+    check<float>(ctx, kind::rfft, {.shape = {67, 3}, .axes = {0}});
+    check<float>(ctx, kind::ifft, {.shape = {1031}}, true);
     std::mt19937_64 engine(3);
     for (std::size_t turn = 0; turn < 3 * rounds(); ++turn) check_random_layout(ctx, engine, turn);
 }

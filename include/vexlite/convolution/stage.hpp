@@ -27,10 +27,10 @@ VEXLITE_LAZY block_layout cheapest_blocks(const convolution_sizes& sizes, bool i
     for (std::uint64_t length = std::bit_ceil(sizes.taps + 1), lines = 0; lines != 1; length *= 2) {
         const std::uint64_t hop = length - sizes.taps + 1;
         lines = divide_up(sizes.count, hop * (is_real ? 2 : 1));
-        // Lines shorter than 1,024 go no faster than memory, and a long one takes four passes.
+        // Lines shorter than 1,024 go no faster than memory, and a long one takes three passes.
         const double cost = static_cast<double>(lines * length) *
                             static_cast<double>(std::max<std::uint64_t>(std::bit_width(length), 11)) *
-                            (is_real ? 2 : 1) * (length > one_pass ? 4 : 1);
+                            (is_real ? 2 : 1) * (length > one_pass ? 3 : 1);
         if (cost < best.cost) best = {length, hop, lines, cost};
     }
     return best;
@@ -97,15 +97,15 @@ private:
     void overlap_save(launcher& kernels, const block_layout& blocks, bool is_real) const {
         const type element = kernels.own().works_on;
         const numbered_buffer& response = kernels.context.memory.borrow(blocks.length, bytes_of(element));
-        transform_runner<Lazy>::make_response(
-            kernels, {.sequence = port_sequence::taps, .holds_reals = is_real, .stored_length = options.taps},
-            blocks.length, response);
         const digest key = digest() << static_cast<int>(kernels.own().result) << options.rows
                                     << options.length << options.taps << options.first << options.count
                                     << blocks.length;
         const transform_plan plan =
             outlined(kernels.statement, kernels.k, kernels.k, key,
                      [&](const fft_limits& limits) { return plan_blocks(options, blocks, is_real, limits); });
+        transform_runner<Lazy>::make_response(
+            kernels, {.sequence = port_sequence::taps, .holds_reals = is_real, .stored_length = options.taps},
+            blocks.length, plan.passes[0].response_rows, response);
         transform_runner<Lazy>(kernels, plan, &response).run();
     }
 };

@@ -54,7 +54,7 @@ VEXLITE_LAZY void define_group(pass_program<>& out, const group_schedule& schedu
     out.define("STAGES", list);
     out.define("FIRST_EXCHANGE", last > 0 && schedule.stages[1].restarts ? 2 : 1);
     out.define("LINES", schedule.lines);
-    out.define("LINE_COUNT", concat(pass.line_count(), "u"));
+
     out.define("VALUES", schedule.values_per_item());
     out.define("EXCHANGES_PARTS", schedule.exchanges_parts);
     out.define("LOCAL_SLOTS", std::max<std::uint64_t>(schedule.local_slots, 1));

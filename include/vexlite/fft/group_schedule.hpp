@@ -161,7 +161,7 @@ VEXLITE_LAZY std::vector<group_stage> make_stages(const fft_pass& pass, const gr
         return row / radix * budget.element_bytes < sector_bytes && length > 2;
     };
     if (pass.tangles) {
-        stages.push_back({2, length, length / 2 + 1, in_strided, false, stage_role::tangle});
+        stages.push_back({2, length, divide_up(length, 2), in_strided, false, stage_role::tangle});
     } else if (!in_strided && is_scattered(chosen.front(), length)) {
         stages.push_back({1, 1, length});
     }
@@ -171,7 +171,7 @@ VEXLITE_LAZY std::vector<group_stage> make_stages(const fft_pass& pass, const gr
         add_transform(true);
     }
     if (pass.untangles) {
-        stages.push_back({2, length, pass.length / 2 + 1, out_strided, false, stage_role::untangle});
+        stages.push_back({2, length, divide_up(pass.length, 2), out_strided, false, stage_role::untangle});
     } else if (pass.interleaves) {
         stages.push_back({2, length, length, out_strided, false, stage_role::interleave});
     } else if (!out_strided && is_scattered(chosen.back(), length / pass.plane_rows)) {
@@ -220,8 +220,9 @@ VEXLITE_LAZY std::optional<group_schedule> schedule_group(const fft_pass& pass, 
     };
     std::uint64_t lines = std::max<std::uint64_t>(budget.contiguous_points / length, 1);
     if (pass.is_strided(pass.in) || pass.is_strided(pass.out)) {
-        const std::uint64_t run =
-            std::min(budget.run_bytes / budget.element_bytes, budget.strided_points / length);
+        const std::uint64_t lines_per_element = pass.in.holds_reals || pass.out.holds_reals ? 2 : 1;
+        const std::uint64_t run = std::min(budget.run_bytes / budget.element_bytes * lines_per_element,
+                                           budget.strided_points / length);
         lines = std::bit_floor(std::max(lines, run));
     } else if ((lines + 1) * length <= 2 * budget.contiguous_points &&
                busy_percent(with_lines(lines + 1)) > busy_percent(with_lines(lines)) + 5) {

@@ -30,7 +30,8 @@ inline constexpr std::string_view group_text = R"(
 #define END }
 
 #define SLOT(s, p) ((p) + (p) / BLOCK_##s * PADDING_##s)
-#define MIRRORED(q, j) (q == 0 || j == 0 ? j : vx_guarded_index(LENGTH - j))
+// Values 0 and LENGTH / 2 are their own mirror images, and share butterfly 0 so that the count stays even.
+#define MIRRORED(q, j) (q == 0 ? j : j == 0 ? LENGTH / 2 : vx_guarded_index(LENGTH - j))
 #define WRITTEN(from, to) (ROLE_##from == ROLE_TANGLE ? MIRRORED(q, j) : \
     j / DONE_##from * SLOT(to, DONE_##from * RADIX_##from) + SLOT(to, j % DONE_##from) + q * SLOT(to, DONE_##from))
 #define WANTED(to) (ROLE_##to == ROLE_UNTANGLE ? MIRRORED(q, j) : \
@@ -40,7 +41,8 @@ inline constexpr std::string_view group_text = R"(
 #define EXCHANGE_PART(from, to, PART, is_first) \
     if (!(is_first)) barrier(CLK_LOCAL_MEM_FENCE); \
     EACH_BUTTERFLY(from) EACH_VALUE(from) \
-        if (ROLE_##from != ROLE_TANGLE || q == 0 || j > 0) exchange[l * PITCH_##to + WRITTEN(from, to)] = PART(b[q]); \
+        if (ROLE_##from != ROLE_TANGLE || LENGTH % 2 == 0 || q == 0 || j > 0) \
+            exchange[l * PITCH_##to + WRITTEN(from, to)] = PART(b[q]); \
     END END \
     barrier((is_first) ? CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE : CLK_LOCAL_MEM_FENCE); \
     EACH_BUTTERFLY(to) EACH_VALUE(to) PART(b[q]) = exchange[l * PITCH_##to + WANTED(to)]; END END
@@ -70,10 +72,12 @@ inline constexpr std::string_view group_text = R"(
     END
 
 #if TANGLES
-#define FIRST(s) EACH_BUTTERFLY(s) \
-    b[0] = load_1(ARGUMENTS, first_line + l, j); \
-    b[1] = load_1(ARGUMENTS, first_line + l, vx_guarded_index(LENGTH - j)); \
+#define FIRST(s) EACH_BUTTERFLY(s) EACH_VALUE(s) b[q] = load_1(ARGUMENTS, first_line + l, MIRRORED(q, j)); END END \
+    EACH_BUTTERFLY(s) \
+    const fft_value middle = b[1]; \
+    if (j == 0) b[1] = load_1(ARGUMENTS, first_line + l, LENGTH); \
     tangle(ARGUMENTS, j, b); \
+    if (j == 0) b[1] = CONJUGATE(ADD(middle, middle)); \
     END
 #else
 #define FIRST(s) EACH_BUTTERFLY(s) EACH_VALUE(s) \
@@ -85,7 +89,7 @@ inline constexpr std::string_view group_text = R"(
 #if HAS_EXPRESSION_BETWEEN
 #define RESTART(z, k) between_1(ARGUMENTS, first_line + l, k, z)
 #else
-#define RESTART FILTER
+#define RESTART(z, k) FILTER(z, first_line + l, k)
 #endif
 #define NEXT(from, to) \
     if (RESTARTS_##to) { \
@@ -96,13 +100,26 @@ inline constexpr std::string_view group_text = R"(
     TRANSFORM(to)
 
 #if UNTANGLES
+#if NEXT_LENGTH > 1
+#define TURN_PAIR { \
+    const vx_index next = next_digit(first_line + l); \
+    const fft_value turned = TWIDDLE(next * j); \
+    b[0] = MULTIPLY(b[0], turned); \
+    b[1] = MULTIPLY(b[1], MULTIPLY(TWIDDLE(next * LENGTH), CONJUGATE(turned))); \
+    if (j == 0) middle = MULTIPLY(middle, TWIDDLE(next * (LENGTH / 2))); }
+#else
+#define TURN_PAIR
+#endif
 #define LAST(s) EACH_BUTTERFLY(s) \
-    const vx_index mirror = vx_guarded_index(LENGTH - j); \
     b[0] = LEAVE(b[0], j); \
-    b[1] = LEAVE(b[1], j == 0 ? 0 : mirror); \
+    b[1] = LEAVE(b[1], MIRRORED(1, j)); \
+    fft_value middle = CONJUGATE(b[1]); \
+    if (j == 0) b[1] = b[0]; \
     tangle(ARGUMENTS, j, b); \
+    TURN_PAIR \
     store_1(ARGUMENTS, first_line + l, j, b[0]); \
-    if (2 * j != LENGTH) store_1(ARGUMENTS, first_line + l, mirror, b[1]); \
+    store_1(ARGUMENTS, first_line + l, vx_guarded_index(LENGTH - j), b[1]); \
+    if (LENGTH % 2 == 0 && j == 0) store_1(ARGUMENTS, first_line + l, LENGTH / 2, middle); \
     END
 #elif INTERLEAVES
 #define LAST(s) EACH_BUTTERFLY(s) store_1(ARGUMENTS, first_line + l, j, interleaved(j, b[0], b[1])); END
@@ -124,7 +141,8 @@ inline constexpr std::string_view group_text = R"(
 kernel void vx_fixed_group transform(PARAMETERS) {
     local EXCHANGED exchange[LOCAL_SLOTS];
     const uint member = (uint)(vx_get_global_id(0) % VX_GROUP_SIZE);
-    const vx_index first_line = (vx_index)(vx_get_global_id(0) / VX_GROUP_SIZE) * LINES;
+    const vx_index group = (vx_index)(vx_get_global_id(0) / VX_GROUP_SIZE);
+    const vx_index first_line = (GOES_BACKWARDS ? vx_guarded_index(GROUPS - 1 - group) : group) * LINES;
     fft_value v[VALUES];
     STAGES
 }

@@ -27,8 +27,7 @@ struct lane_budget {
 VEXLITE_LAZY port_access lane_access(const fft_pass& pass, const port& end, int width) {
     using enum port_sequence;
     const auto lanes = static_cast<std::uint64_t>(width);
-    const bool has_packs_on_axis = end.chirp != port_chirp::pad && end.chirp != port_chirp::crop &&
-                                   end.form != port_form::half &&
+    const bool has_packs_on_axis = end.form != port_form::half &&
                                    (end.sequence == plain || end.sequence == folded ||
                                     end.sequence == blocks || (end.sequence == even_odd && &end == &pass.in));
     port_access access;
@@ -80,7 +79,8 @@ public:
         out_.define("PACKS", packs_);
         out_.define("PITCH", spans_[0] + 2);
         out_.define("FINE", fine);
-        out_.define("COARSE", divide_up(pass_.length, fine));
+        out_.define("COARSE", divide_up(pass_.length + (pass_.untangles ? 1 : 0), fine));
+        out_.define("RESPONSE_LANE_STEP", response_lane_step());
         // The hardware's prefetcher loses the trail at each step along a strided line.
         constexpr std::uint64_t packs_in_flight = 48;
         out_.define("IN_FETCH_LEAD", pass_.in.is_plain() ? divide_up(packs_in_flight, packs_) : 0);
@@ -90,6 +90,15 @@ public:
     }
 
 private:
+    /// Above 1, each lane looks up its own value.
+    std::uint64_t response_lane_step() const {
+        if (pass_.response_step == 1 && pass_.response_rows == 1) return 0;
+        const line_dimension& fastest = pass_.dimensions[0];
+        const bool packs_stay_in_row =
+            fastest.extent % out_.width == 0 || (run_ == fastest.extent && fastest.response_weight == 0);
+        return packs_stay_in_row ? fastest.response_weight : 2;
+    }
+
     void define_stages() {
         const std::size_t count = out_.radices.size();
         const std::uint64_t columns = pass_.work_length / pass_.plane_rows;

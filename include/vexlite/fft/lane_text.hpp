@@ -66,7 +66,8 @@ $load
         for (uint k = LENGTH; k < WORK_LENGTH; ++k) block0[NATURAL(k)] = ZERO;
         TO_SPECTRAL_ORDER
 #if TRANSFORMS_TWICE && !HAS_EXPRESSION_BETWEEN
-        for (uint k = 0; k < WORK_LENGTH; ++k) block0[SPECTRAL(k)] = FILTER(block0[SPECTRAL(k)], k);
+        for (uint k = 0; k < WORK_LENGTH; ++k)
+            block0[SPECTRAL(k)] = FILTER(block0[SPECTRAL(k)], first_line + pack * VX_WIDTH, k);
         FROM_SPECTRAL_ORDER
 #endif
         for (uint k = 0; UNTANGLES && 2 * k <= LENGTH; ++k) {

@@ -32,6 +32,8 @@ enum class port_form : std::uint8_t {
     tangled,
     /// Loads the transform of `pairs` as the half spectrum.
     untangled,
+    /// Stores the half spectrum from lines that hold each of its values or the mirror image.
+    reflected,
 };
 
 /// How the sequence that is transformed is made from what memory holds, or the other way round.
@@ -54,8 +56,12 @@ enum class port_sequence : std::uint8_t {
     chirp,
 };
 
-/// A step of a convolution that is too long for one pass. Bluestein's has all three. They read the response.
-enum class port_chirp : std::uint8_t { none, pad, filter, crop };
+constexpr bool is_cosine(port_sequence sequence) {
+    return sequence > port_sequence::plain && sequence < port_sequence::blocks;
+}
+
+/// An end of a Bluestein convolution that is too long for one pass. The chirp lies behind the response.
+enum class port_chirp : std::uint8_t { none, pad, crop };
 
 /// One end of a pass. The value at `position` of a line is at the line's offset + position * axis_stride.
 struct port {
@@ -98,6 +104,8 @@ struct line_dimension {
     /// Its weights in the twiddle's exponent: as the next pass's digit, and as a digit already transformed.
     std::uint64_t next_weight = 0;
     std::uint64_t done_weight = 0;
+    /// Its step in the response, of which a pass that `filters` may meet a part in each line.
+    std::uint64_t response_weight = 0;
 };
 
 struct fft_pass {
@@ -121,6 +129,9 @@ struct fft_pass {
     bool interleaves = false;
     /// The line is transformed, multiplied by the response, and transformed back.
     bool filters = false;
+    std::uint64_t response_step = 1;
+    /// Frequency k of the response is in row k % `response_rows`.
+    std::uint64_t response_rows = 1;
     /// The line is transformed, leaves through this port and re-enters without touching memory, and is
     /// transformed again.
     bool has_expression_between = false;
@@ -154,8 +165,7 @@ struct fft_pass {
         const auto stays = [&](const line_dimension& each) {
             return stride_of(each, in) == stride_of(each, out);
         };
-        const bool is_whole_cosine =
-            in.sequence != port_sequence::plain && in.sequence < port_sequence::blocks && out.holds_reals;
+        const bool is_whole_cosine = is_cosine(in.sequence) && out.holds_reals;
         return (is_whole_cosine || (in.is_plain() && out.is_plain() && !tangles && !untangles)) &&
                in.step * in.axis_stride == out.step * out.axis_stride &&
                std::all_of(dimensions.begin(), dimensions.end(), stays);

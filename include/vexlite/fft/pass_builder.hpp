@@ -65,7 +65,7 @@ VEXLITE_LAZY fft_limits limits_of(const context_state& context, type element,
     const std::uint64_t strided = std::min(most / (context.tuned.is_gpu_shaped ? 4 : 1), tuned.max_strided);
     return {std::max<std::uint64_t>(contiguous, max_radix),
             std::max<std::uint64_t>(std::min(strided, contiguous), max_radix),
-            context.tuned.is_gpu_shaped ? contiguous : 0};
+            context.tuned.is_gpu_shaped ? 1U : widest_fft_pack};
 }
 
 /// Large local memory leaves room for fewer groups, so a plan takes it only to save a pass.

@@ -65,6 +65,8 @@ VEXLITE_LAZY struct pass_program {
         define("IN_LANES", is_in_lanes);
         define("LENGTH", pass.length);
         define("WORK_LENGTH", pass.work_length);
+        define("LINE_COUNT", concat(pass.line_count(), "u"));
+        define("GROUPS", concat(groups, "u"));
         define("PLANE_ROWS", pass.plane_rows);
         define("DONE_LENGTH", concat(pass.done_length, "u"));
         define("NEXT_LENGTH", pass.next_length);
@@ -86,6 +88,8 @@ VEXLITE_LAZY struct pass_program {
         define_port("OUT", pass.out, stores);
         define_sum("NEXT_DIGIT", [](const line_dimension& d) { return d.next_weight; });
         define_sum("DONE_DIGITS", [](const line_dimension& d) { return d.done_weight; });
+        define_sum("RESPONSE_START", [](const line_dimension& d) { return d.response_weight; });
+        define("RESPONSE_STEP", concat(pass.response_step, "u"));
 
         if (pass.is_bluestein()) {
             define("CHIRP_TABLE", tables.add_chirp(pass.length));

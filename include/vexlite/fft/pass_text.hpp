@@ -70,9 +70,9 @@ inline constexpr std::string_view pass_basics = R"(
 #define FORM_HALF 2
 #define FORM_PAIRS 3
 #define FORM_TANGLED 4
+#define FORM_REFLECTED 6
 #define CHIRP_PAD 1
-#define CHIRP_FILTER 2
-#define CHIRP_CROP 3
+#define CHIRP_CROP 2
 #define SEQUENCE_PLAIN 0
 #define SEQUENCE_EVEN_ODD 1
 #define SEQUENCE_FOLDED 2
@@ -130,6 +130,7 @@ vx_inline vx_index out_offset(const vx_index line) { return 0 OUT_OFFSET; }
 vx_inline vx_index out_position(const vx_index line) { return 0 OUT_POSITION; }
 vx_inline vx_index next_digit(const vx_index line) { return 0 NEXT_DIGIT; }
 vx_inline vx_index done_digits(const vx_index line) { return 0 DONE_DIGITS; }
+vx_inline vx_index response_start(const vx_index line) { return 0 RESPONSE_START; }
 
 #define SINGLE(lane) singles[0x##lane]
 #define COMPLEX_TO_SINGLE(lane) SINGLE(lane) = COMPLEX_LANE(split, lane);
@@ -146,6 +147,8 @@ vx_inline vx_index done_digits(const vx_index line) { return 0 DONE_DIGITS; }
     vx_each_lane(TYPE##_TO_SINGLE) \
     vx_rolled for (uint k = 0; k < VX_WIDTH; ++k) action; \
     return; }
+// The line and the element of lane k.
+#define LANE_OF(packs) line + (packs == PACKS_ALONG ? 0 : k), j + (packs == PACKS_ALONG ? k : 0)
 
 #define ONE_HALF LITERAL(0.5, 0.5f, 0.0f)
 #define TIMES_1(z, constant) SCALE_1(z, constant)
@@ -196,12 +199,22 @@ vx_inline void fft1(fft_value* v) {}
 // What happens to value j of a line on chip: ENTER before the transform, LEAVE after it, and FILTER between two.
 #if WORK_LENGTH != LENGTH
 #define ENTER(z, j) MULTIPLY(z, SPREAD(TABLE(CHIRP_TABLE + (j))))
-#define FILTER(z, j) CONJUGATE(MULTIPLY(z, SPREAD(TABLE(FILTER_TABLE + (j)))))
+#define FILTER(z, line, j) CONJUGATE(MULTIPLY(z, SPREAD(TABLE(FILTER_TABLE + (j)))))
 #define LEAVE(z, j) ENTER(CONJUGATE(z), j)
 #else
 #define ENTER(z, j) (z)
-#define FILTER(z, j) CONJUGATE(MULTIPLY(z, SPREAD(LOAD_1(response + (j), 1, 0))))
+#define FILTER(z, line, j) CONJUGATE(MULTIPLY(z, response_of(ARGUMENTS, line, j)))
 #define LEAVE(z, j) (z)
+#define RESPONSE(line) (response + (response_start(line) + j * RESPONSE_STEP))
+vx_inline fft_value response_of(PARAMETERS, const vx_index line, const vx_index j) {
+#if !IN_LANES
+    return LOAD_1(RESPONSE(line), 1, 0);
+#elif RESPONSE_LANE_STEP <= 1
+    return FACTOR_n(RESPONSE(line), RESPONSE_LANE_STEP);
+#else
+    RETURN_LANES(COMPLEX, LOAD_1(RESPONSE(line + k < LINE_COUNT ? line + k : 0), 1, 0))
+#endif
+}
 #endif
 
 // Turns values k and n - k of the transform of pairs into those of the half spectrum. On conjugates it goes back.

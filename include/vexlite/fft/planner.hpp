@@ -6,7 +6,7 @@
 // output, so all later passes work in place and nothing is transposed by itself.
 
 #include <algorithm>
-#include <optional>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -30,8 +30,8 @@ struct fft_limits {
     std::uint64_t contiguous;
     /// Shorter, because several neighbouring lines must be on chip together to use whole cache lines.
     std::uint64_t strided;
-    /// The points of a plane whose two axes share a pass.
-    std::uint64_t plane = 0;
+    /// The lines that a CPU transforms side by side; 1 where a group shares each line.
+    std::uint64_t lanes = 8;
 };
 
 /// Puts first the dimension along which a pass should take neighbouring lines, and joins dimensions that
@@ -48,7 +48,8 @@ VEXLITE_LAZY void order_dimensions(fft_pass& pass) {
         return inner.is_on_axis == outer.is_on_axis && outer.in_step == inner.in_step * inner.extent &&
                outer.out_step == inner.out_step * inner.extent &&
                outer.next_weight == inner.next_weight * inner.extent &&
-               outer.done_weight == inner.done_weight * inner.extent;
+               outer.done_weight == inner.done_weight * inner.extent &&
+               outer.response_weight == inner.response_weight * inner.extent;
     });
 }
 
@@ -124,7 +125,11 @@ public:
         shape[axis] = length / 2;
         from.end.form = is_inverse ? port_form::tangled : port_form::pairs;
         if (is_inverse) to.end.form = port_form::pairs;
-        const bool is_on_chip = split(shape, axis, from, to).size() == 1;
+        const extents factors = split(shape, axis, from, to);
+        const bool is_on_chip = factors.size() == 1;
+        if (factors.size() == 2 && limits_.lanes == 1 && is_smooth(length) &&
+            from.end.sequence == port_sequence::plain)
+            return add_real_matrix(shape, axis, factors[0], from, to, is_inverse);
         if (is_inverse || is_on_chip) {
             add_complex(shape, {axis}, from, to, is_inverse);
             chain_.passes.back().untangles = !is_inverse;
@@ -136,25 +141,50 @@ public:
         middle.end.form = port_form::untangled;
         middle.end.real_length = length;
         shape[axis] += 1;
-        std::vector<digit> digits = {{axis, 1, 1, 1}};
-        for (std::size_t each = 0; each < shape.size(); ++each) digits.push_back({each, shape[each], 1, 1});
-        chain_.passes.push_back(make_pass(digits, 0, middle, to, false));
-        order_dimensions(chain_.passes.back());
+        append(make_pass(with_other_axes({{axis, 1, 1, 1}, {axis, shape[axis], 1, 1}}, shape), 0, middle, to,
+                         false));
     }
 
-    /// A convolution with the response. What `to` stores is the conjugate of the result.
+    /// A convolution with the response. What `to` stores is the conjugate of the result. A long one goes down
+    /// its digits in place, filters the last, and comes up again, so that nothing is put in order between.
     void add_filtering(const extents& shape, std::size_t axis, const tensor& from, const tensor& to) {
         if (split(shape, axis, from, to).size() == 1) {
             add_passes(shape, {axis}, from, to);
             chain_.passes.back().filters = true;
             return;
         }
-        tensor spectrum = new_tensor(shape, to.strides);
-        add_passes(shape, {axis}, from, spectrum);
-        spectrum.end.chirp = port_chirp::filter;
-        spectrum.end.chirp_length = from.end.chirp_length;
-        spectrum.end.padded_length = shape[axis];
-        add_passes(shape, {axis}, spectrum, to);
+        tensor work = new_tensor(shape, to.strides);
+        work.end.chirp_length = from.end.chirp_length;
+        work.end.padded_length = from.end.padded_length;
+        const std::uint64_t columns = std::gcd(shape[axis], filtered_length(shape, axis, work));
+        const std::uint64_t rows = shape[axis] / columns;
+        std::vector<digit> digits = {{axis, columns, 1, 1}};
+        for (const std::uint64_t size : split_into_passes(rows, limits_.strided, limits_.strided)) {
+            const std::uint64_t weight = digits.back().size * digits.back().in_weight;
+            digits.push_back({axis, size, weight, weight});
+        }
+        const auto top = std::ssize(digits) - 1;
+        digits = with_other_axes(digits, shape);
+        // Lanes read the response across its lines, and a group along them.
+        const bool is_by_rows = limits_.lanes == 1;
+        for (auto step = -top; step <= top; ++step) {
+            const std::size_t own = std::abs(step);
+            fft_pass pass =
+                make_pass(digits, own, step == -top ? from : work, step == top ? to : work, false);
+            if (step < 0) {
+                pass.next_length = std::exchange(pass.done_length, 1);
+                for (std::size_t d = 0; d < own; ++d) pass.dimensions[d].next_weight = digits[d].in_weight;
+            } else {
+                add_twiddle(pass, digits, own);
+            }
+            pass.filters = step == 0;
+            pass.response_rows = is_by_rows ? rows : 1;
+            pass.response_step = is_by_rows ? 1 : rows;
+            for (auto d = top; d > 0 && pass.filters; --d)
+                pass.dimensions[d - 1].response_weight =
+                    shape[axis] / (digits[d].size * digits[d].in_weight) * (is_by_rows ? columns : 1);
+            append(std::move(pass));
+        }
     }
 
 private:
@@ -165,6 +195,20 @@ private:
         std::uint64_t in_weight;
         std::uint64_t out_weight;
     };
+
+    static std::vector<digit> with_other_axes(std::vector<digit> digits, const extents& shape) {
+        for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+            if (std::none_of(digits.begin(), digits.end(),
+                             [&](const digit& each) { return each.axis == axis; }))
+                digits.push_back({axis, shape[axis], 1, 1});
+        }
+        return digits;
+    }
+
+    void append(fft_pass pass) {
+        order_dimensions(pass);
+        chain_.passes.push_back(std::move(pass));
+    }
 
     std::uint64_t single_pass_limit(const extents& shape, std::size_t axis, const tensor& from,
                                     const tensor& to) const {
@@ -180,6 +224,47 @@ private:
         return split_into_passes(shape[axis], single_pass_limit(shape, axis, from, to), limits_.strided);
     }
 
+    /// The lines of a long convolution's middle pass: long, so that the strided passes are short, but not so
+    /// long that rounding up to whole lines would add much.
+    std::uint64_t filtered_length(const extents& shape, std::size_t axis, const tensor& work) const {
+        constexpr std::uint64_t short_strided = 256;
+        const std::uint64_t least =
+            std::clamp<std::uint64_t>(std::bit_floor(shape[axis] / (8 * limits_.lanes)), 8, 1024);
+        return std::min(std::max(least, std::bit_ceil(divide_up(shape[axis], short_strided))),
+                        std::bit_floor(single_pass_limit(shape, axis, work, work)));
+    }
+
+    /// Long reals as a matrix. Real transforms of its columns leave half the rows, and those hold each
+    /// frequency or its mirror image, so separating the spectrum takes no pass. `shape` counts pairs.
+    void add_real_matrix(extents shape, std::size_t axis, std::uint64_t columns, tensor from, tensor to,
+                         bool is_inverse) {
+        const std::uint64_t pairs = shape[axis] / columns;
+        tensor& signal = is_inverse ? to : from;
+        (is_inverse ? from : to).end.form = is_inverse ? port_form::half : port_form::reflected;
+        from.end.conjugates = to.end.conjugates = is_inverse;
+        shape[axis] = (pairs + 1) * columns;
+        const tensor work = new_tensor(shape, to.strides);
+        tensor matrix = work;
+        for (tensor* each : {&signal, &matrix})
+            each->strides.push_back(std::exchange(each->strides[axis], each->strides[axis] * columns));
+
+        std::vector<digit> digits = {{axis, columns, 1, 2 * pairs}, {axis, pairs + 1, columns, 1}};
+        for (digit& each : digits) {
+            if (is_inverse) std::swap(each.in_weight, each.out_weight);
+        }
+        fft_pass along = make_pass(with_other_axes(digits, shape), 0, is_inverse ? from : work,
+                                   is_inverse ? work : to, true);
+        fft_pass down =
+            make_pass(with_other_axes({{axis, pairs, 1, 1}, {shape.size(), columns, 1, 1}}, shape), 0,
+                      is_inverse ? matrix : from, is_inverse ? to : matrix, false);
+        (is_inverse ? down.tangles : down.untangles) = true;
+        fft_pass& first = is_inverse ? along : down;
+        first.next_length = 2 * pairs * columns / first.length;
+        first.dimensions[0].next_weight = 1;
+        append(first);
+        append(is_inverse ? down : along);
+    }
+
     /// A tangled port reads each value twice, and an `even_odd` one stores every other real.
     static void mirror_on_chip(fft_pass& pass) {
         if (pass.is_bluestein()) return;
@@ -193,7 +278,9 @@ private:
 
     void add_long_bluestein(extents shape, std::size_t axis, tensor from, tensor to) {
         const std::uint64_t length = shape[axis];
-        shape[axis] = work_length(length, 4 * length);
+        shape[axis] = 2 * length - 1;
+        const std::uint64_t unit = filtered_length(shape, axis, to) * limits_.lanes;
+        shape[axis] = unit * fast_lengths_from(divide_up(shape[axis], unit))[0];
         from.end.chirp = port_chirp::pad;
         to.end.chirp = port_chirp::crop;
         from.end.chirp_length = to.end.chirp_length = length;
@@ -209,7 +296,7 @@ private:
         const auto is_dense = [&](const tensor& side) {
             return side.strides[axes[0]] == 1 && side.strides[axes[1]] == columns;
         };
-        const std::uint64_t most = std::min(limits_.plane, single_pass_limit(shape, axes[0], from, to));
+        const std::uint64_t most = limits_.lanes > 1 ? 0 : single_pass_limit(shape, axes[0], from, to);
         if (rows * columns > most || !is_smooth(rows * columns) || !is_dense(from) || !is_dense(to)) return 1;
         shape[axes[0]] *= std::exchange(shape[axes[1]], 1);
         axes.erase(axes.begin() + 1);
@@ -262,10 +349,7 @@ private:
             }
         }
         const std::size_t count = digits.size();
-        for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-            if (std::find(axes.begin(), axes.end(), axis) == axes.end())
-                digits.push_back({axis, shape[axis], 1, 1});
-        }
+        digits = with_other_axes(digits, shape);
 
         tensor work = {{.buffer = to.end.buffer}, to.strides};
         if (count > 1 && (to.end.buffer == outside || !to.end.is_plain())) {
@@ -278,8 +362,7 @@ private:
             pass.work_length = work_length(pass.length, limits[d]);
             if (d == 0) pass.plane_rows = plane_rows;
             add_twiddle(pass, digits, d);
-            order_dimensions(pass);
-            chain_.passes.push_back(std::move(pass));
+            append(std::move(pass));
         }
     }
 

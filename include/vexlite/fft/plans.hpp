@@ -66,11 +66,17 @@ VEXLITE_LAZY pass_chain plan_passes(const fft_geometry& geometry, const fft_limi
 }
 
 /// The spectrum that a convolution multiplies by, divided by its length.
-VEXLITE_LAZY pass_chain plan_response(port source, std::uint64_t length, const fft_limits& limits) {
+VEXLITE_LAZY pass_chain plan_response(port source, std::uint64_t length, std::uint64_t rows,
+                                      const fft_limits& limits) {
     fft_planner planner(limits);
     source.padded_length = length;
-    planner.add_complex({length}, {0}, {source, {1}},
-                        {{.scale = 1.0L / static_cast<long double>(length)}, {1}});
+    const port result = {.scale = 1.0L / static_cast<long double>(length)};
+    const tensor spectrum = rows == 1 ? tensor{result, {1}} : planner.new_tensor({length}, {1});
+    planner.add_complex({length}, {0}, {source, {1}}, spectrum);
+    // A transform of one point only moves it.
+    if (rows > 1)
+        planner.add_complex({length / rows, rows, 1}, {2}, {spectrum.end, {rows, 1, 1}},
+                            {result, {1, length / rows, 1}});
     return planner.finish();
 }
 

@@ -63,6 +63,9 @@ inline constexpr std::string_view port_pattern = R"(
 vx_inline COMPLEX$w load$w(PARAMETERS, const vx_index line, const vx_index j) {
     const vx_index offset = in_offset(line), p = in_position(line) + j * IN_STEP;
     if (IN_CHIRP == CHIRP_PAD && p >= CHIRP_LENGTH) return ZERO$w;
+#if $INALONG && IN_CHIRP == CHIRP_PAD
+    if (p + VX_WIDTH > CHIRP_LENGTH) RETURN_LANES(COMPLEX, load_1(ARGUMENTS, LANE_OF(IN_PACKS)))
+#endif
     COMPLEX$w z;
 #if IN_FORM == FORM_COMPLEX
     z = ELEMENT$w(p);
@@ -71,7 +74,7 @@ vx_inline COMPLEX$w load$w(PARAMETERS, const vx_index line, const vx_index j) {
 #elif IN_FORM == FORM_HALF
     z = ELEMENT$w(2 * p > IN_REAL_LENGTH ? vx_guarded_index(IN_REAL_LENGTH - p) : p);
     if (2 * p > IN_REAL_LENGTH) z = CONJUGATE$w(z);
-    if (p == 0) z.hi = ZERO_REAL$w;
+    if (p == 0 || 2 * p == IN_REAL_LENGTH) z.hi = ZERO_REAL$w;
 #elif IN_FORM == FORM_PAIRS && $INALONG
     z = SPLIT_n((COMPLEX_n)(ELEMENT_n(2 * p), ELEMENT_n(2 * p + VX_WIDTH)));
 #elif IN_FORM == FORM_PAIRS && IN_PAIR_IS_PACK
@@ -85,7 +88,7 @@ vx_inline COMPLEX$w load$w(PARAMETERS, const vx_index line, const vx_index j) {
     const int tangles = IN_FORM == FORM_TANGLED;
 #if $INALONG
     if (p == 0 || p + VX_WIDTH > last)
-        RETURN_LANES(COMPLEX, load_1(ARGUMENTS, line + (IN_PACKS == PACKS_ALONG ? 0 : k), j + (IN_PACKS == PACKS_ALONG ? k : 0)))
+        RETURN_LANES(COMPLEX, load_1(ARGUMENTS, LANE_OF(IN_PACKS)))
     COMPLEX_n a = ELEMENT_n(p), b = CONJUGATE_n(REVERSE_n(ELEMENT_n(vx_guarded_index(last - (VX_WIDTH - 1) - p))));
 #else
     COMPLEX$w a = ELEMENT$w(!tangles && p == last ? 0 : p);
@@ -102,7 +105,6 @@ vx_inline COMPLEX$w load$w(PARAMETERS, const vx_index line, const vx_index j) {
 #endif
     if (IN_CONJUGATES) z = CONJUGATE$w(z);
     if (IN_CHIRP == CHIRP_PAD) z = MULTIPLY$w(z, FACTOR$w(response + (PADDED_LENGTH + p), $INALONG));
-    if (IN_CHIRP == CHIRP_FILTER) z = CONJUGATE$w(MULTIPLY$w(z, FACTOR$w(response + p, $INALONG)));
     return z;
 }
 #endif
@@ -122,13 +124,22 @@ vx_inline void store$w(PARAMETERS, const vx_index line, const vx_index j, COMPLE
     if (OUT_FORM == FORM_HALF && 2 * p > OUT_REAL_LENGTH) return;
     if (OUT_CHIRP == CHIRP_CROP) {
         if (p >= CHIRP_LENGTH) return;
+#if $OUTALONG
+        if (p + VX_WIDTH > CHIRP_LENGTH) RETURN_AFTER_LANES(COMPLEX, z, store_1(ARGUMENTS, LANE_OF(OUT_PACKS), singles[k]))
+#endif
         z = MULTIPLY$w(CONJUGATE$w(z), FACTOR$w(response + (PADDED_LENGTH + p), $OUTALONG));
     }
     if (OUT_CONJUGATES) z = CONJUGATE$w(z);
     if (OUT_SCALES) z = TIMES$w(z, OUT_SCALE);
     // Bluestein's convolution leaves a rounding error where frequency 0 has no imaginary part.
     if (OUT_FORM == FORM_HALF && p == 0) z.hi = ZERO_REAL$w;
-#if OUT_FORM == FORM_REAL
+#if OUT_FORM == FORM_REFLECTED
+    // The first and the last line are their own mirror images.
+    const int is_image = 2 * p > OUT_REAL_LENGTH;
+    if (is_image && 2 * out_position(line) % OUT_STEP == 0) return;
+    if (p == 0 || 2 * p == OUT_REAL_LENGTH) z.hi = ZERO_REAL$w;
+    DELIVER$w(is_image ? vx_guarded_index(OUT_REAL_LENGTH - p) : p, is_image ? CONJUGATE$w(z) : z);
+#elif OUT_FORM == FORM_REAL
     DELIVER$w(p, z.lo);
 #elif OUT_FORM == FORM_PAIRS && $OUTALONG
     z = INTERLEAVE_n(z);

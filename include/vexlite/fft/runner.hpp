@@ -21,6 +21,7 @@ struct pass_outline {
     bool keeps_positions, stores_plainly;
     /// Those of its port with a chirp, if it has one.
     std::uint64_t chirp_length, padded_length;
+    std::uint64_t response_rows;
 };
 
 /// One transform of a statement, or two that share a pass.
@@ -45,7 +46,7 @@ VEXLITE_LAZY transform_plan outlined(bound_statement& statement, int k, int firs
             entry.note(pass_outline{pass.in.buffer, pass.out.buffer,
                                     pass.out.buffer == outside ? 0 : chain.buffer_sizes[pass.out.buffer],
                                     pass.keeps_positions(), pass.out.is_plain(), chirped.chirp_length,
-                                    chirped.padded_length});
+                                    chirped.padded_length, pass.response_rows});
         }
         return entry;
     };
@@ -80,14 +81,14 @@ public:
     }
 
     /// Leaves in `response` the spectrum of a sequence that is no operand of the transform.
-    static void make_response(launcher& kernels, const port& source, std::uint64_t length,
+    static void make_response(launcher& kernels, const port& source, std::uint64_t length, std::uint64_t rows,
                               const numbered_buffer& response) {
         const digest key = digest() << static_cast<int>(kernels.own().works_on)
                                     << static_cast<int>(source.sequence) << source.holds_reals
-                                    << source.stored_length << length;
+                                    << source.stored_length << length << rows;
         const transform_plan plan =
             outlined(kernels.statement, kernels.k, kernels.k, key,
-                     [&](const fft_limits& limits) { return plan_response(source, length, limits); });
+                     [&](const fft_limits& limits) { return plan_response(source, length, rows, limits); });
         transform_runner(kernels, plan, &response).run_into(response);
     }
 
@@ -125,15 +126,18 @@ private:
     /// The device makes the filter of a long Bluestein convolution, and the cache keeps it.
     const numbered_buffer* response_for(const pass_outline& pass) {
         if (pass.chirp_length == 0) return response_;
+        statement_.is_repeatable = false;
         const std::uint64_t count = pass.padded_length + pass.chirp_length;
         cache_entry& entry = context_.kernels.find(
-            digest() << static_cast<int>(element_) << pass.chirp_length << pass.padded_length, [&] {
+            digest() << static_cast<int>(element_) << pass.chirp_length << pass.padded_length
+                     << pass.response_rows,
+            [&] {
                 return cache_entry{.tables = {context_.memory.allocate(count, bytes_of(element_))},
                                    .table_bytes = count * bytes_of(element_)};
             });
         if (entry.notes.empty() || context_.commands.is_spoiled(entry.noted<std::uint64_t>().back())) {
             make_response(kernels_, {.sequence = port_sequence::chirp, .stored_length = pass.chirp_length},
-                          pass.padded_length, entry.tables[0]);
+                          pass.padded_length, pass.response_rows, entry.tables[0]);
             entry.note(context_.commands.sequence());
         }
         return entry.tables.data();
@@ -183,18 +187,19 @@ private:
     }
 
     /// The numbers, and the parts of the constant text that they call for.
-    std::string text_of(pass_program<> program) const {
+    std::string text_of(pass_program<> program, std::size_t p) const {
         const fft_pass& pass = program.pass;
         const int in_target = stores_targets_ && works_in_output_ ? plan_.passes.back().source : outside - 1;
         program.define("IN_IS_OUTSIDE", pass.in.buffer == outside);
         program.define("OUT_IS_TARGETS", pass.out.buffer == outside && stores_targets_);
         program.define("SOURCE_IS_TARGET", pass.in.buffer == in_target);
         program.define("SINK_IS_TARGET", pass.out.buffer == in_target);
+        // What the pass before wrote last is still in the cache.
+        program.define("GOES_BACKWARDS", p % 2);
         const port_sequence sequence = std::max(pass.in.sequence, pass.out.sequence);
         const auto is_used = [&](const pass_part& part) {
             switch (part.needed_for) {
-                case pass_part::use::cosines:
-                    return sequence > port_sequence::plain && sequence < port_sequence::blocks;
+                case pass_part::use::cosines: return is_cosine(sequence);
                 case pass_part::use::filtering: return sequence >= port_sequence::blocks;
                 case pass_part::use::radix:
                     return std::count(program.radices.begin(), program.radices.end(), part.radix) > 0;
@@ -248,7 +253,7 @@ private:
         inputs.key << key << works_in_output_ << stores_targets_;
         write_fetches(inputs.write("#define VX_FETCH_INPUT(i)"), statement_, plan_.first_node, false);
         write_fetches(inputs.write("#define VX_FETCH_TARGETS(i)"), statement_, main_frame, false);
-        kernels_.build([&] { return text_of(program_of(p, group_limit, false)); });
+        kernels_.build([&] { return text_of(program_of(p, group_limit, false), p); });
         return {shared.tables, scheduled.items};
     }
 

@@ -38,8 +38,9 @@ struct bound_statement {
     /// Whether the last target holds what a stage has not finished.
     bool has_half_written = false;
     std::uint64_t suspects = 0;
-    built_kernel* last_kernel = nullptr;
-    std::uint64_t last_groups = 0;
+    /// Whether its launches are recorded, to be repeated.
+    bool is_repeatable = false;
+    std::vector<recorded_launch> launches = {};
 
     int length() const { return length_of(nodes); }
     std::uint64_t operand_size(int k, int which = 0) const { return plans[operand_of(nodes, k, which)].size; }

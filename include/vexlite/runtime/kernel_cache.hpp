@@ -39,14 +39,22 @@ struct cache_entry {
     }
 };
 
-/// The one launch that a statement came to; see replay.hpp.
 struct recorded_launch {
-    built_kernel* kernel = nullptr;
-    std::vector<built_kernel::remembered> arguments = {};
-    std::uint64_t groups = 0, size = 0, scratch_changes = 0;
-    std::size_t group_size = 0;
-    /// Host scalars with their places among the arguments, and leaves with the earlier ones that they repeat.
-    std::vector<std::pair<int, int>> numbers = {}, repeats = {};
+    built_kernel* kernel;
+    std::vector<built_kernel::remembered> arguments;
+    std::uint64_t groups;
+    std::size_t group_size;
+    /// Host scalars, with their places among the arguments.
+    std::vector<std::pair<int, int>> numbers = {};
+};
+
+/// The launches that a statement came to; see replay.hpp.
+struct recording {
+    std::vector<recorded_launch> launches;
+    std::uint64_t size, scratch_changes;
+    bool works_in_target;
+    /// Leaves, with the earlier ones that they repeat.
+    std::vector<std::pair<int, int>> repeats = {};
 };
 
 class kernel_cache {
@@ -80,7 +88,7 @@ public:
         ++statement_;
     }
 
-    std::map<digest, recorded_launch> recordings;
+    std::map<digest, recording> recordings;
     /// The largest groups that steps may have. Only the driver's refusals tell.
     std::map<digest, std::size_t> group_limits;
 

@@ -11,6 +11,7 @@
 #include <vexlite/runtime/bound_statement.hpp>
 #include <vexlite/runtime/operands.hpp>
 #include <vexlite/runtime/packs.hpp>
+#include <vexlite/runtime/replay.hpp>
 
 namespace vexlite::detail {
 
@@ -109,8 +110,7 @@ public:
         if (!context.commands.try_launch_groups(kernel, divide_up(items, group_size), group_size))
             throw refusal{kernel.group_limit()};
         has_launched = true;
-        statement.last_kernel = &kernel;
-        statement.last_groups = divide_up(items, group_size);
+        if (statement.is_repeatable) record_launch(statement, kernel, divide_up(items, group_size));
     }
 
 private:

@@ -1,7 +1,7 @@
 #pragma once
 
-// A statement that came to one launch repeats it whenever it is on the same elements again. For short
-// vectors, working out sizes, common values, overlaps and alignment would take as long as the launch.
+// A statement that came to launches alone repeats them whenever it is on the same elements again. For short
+// vectors, working out sizes, common values, overlaps and alignment would take as long as a launch.
 
 #include <optional>
 #include <utility>
@@ -34,29 +34,34 @@ inline std::optional<digest> replay_key(const bound_statement& statement) {
 inline bool try_replay(bound_statement& statement, const digest& key) {
     const auto found = statement.context.kernels.recordings.find(key);
     if (found == statement.context.kernels.recordings.end()) return false;
-    recorded_launch& last = found->second;
+    recording& last = found->second;
     if (last.scratch_changes != statement.context.memory.scratch_changes()) return false;
     const std::span<const binding> bindings = statement.bindings;
     for (const auto& [k, first] : last.repeats) {
         if (bindings[k].token != bindings[first].token || bindings[k].number != bindings[first].number)
             return false;
     }
-    for (const auto& [k, position] : last.numbers) {
-        const kernel_value value(bindings[k].number, statement.nodes[k].result);
-        last.arguments[position] = {value.bits[0], value.bits[1], value.bytes};
-    }
-    last.kernel->rewind();
-    for (const built_kernel::remembered& each : last.arguments) last.kernel->add(each);
     statement.size = last.size;
-    return statement.context.commands.try_launch_groups(*last.kernel, last.groups, last.group_size);
+    for (recorded_launch& launch : last.launches) {
+        for (const auto& [k, position] : launch.numbers) {
+            const kernel_value value(bindings[k].number, statement.nodes[k].result);
+            launch.arguments[position] = {value.bits[0], value.bits[1], value.bytes};
+        }
+        launch.kernel->rewind();
+        for (const built_kernel::remembered& each : launch.arguments) launch.kernel->add(each);
+        if (!statement.context.commands.try_launch_groups(*launch.kernel, launch.groups, launch.group_size)) {
+            if (&launch == last.launches.data()) return false;
+            statement.context.commands.throw_unlaunchable();
+        }
+        statement.has_half_written = last.works_in_target;
+    }
+    return true;
 }
 
-/// Follows the statement's only command.
-inline void record_launch(const bound_statement& statement, const digest& key) {
+inline void record_launch(bound_statement& statement, built_kernel& kernel, std::uint64_t groups) {
     const kernel_inputs& inputs = statement.context.inputs;
-    recorded_launch made = {
-        statement.last_kernel, statement.last_kernel->arguments(),         statement.last_groups,
-        statement.size,        statement.context.memory.scratch_changes(), inputs.shape.group_size};
+    recorded_launch& made = statement.launches.emplace_back(
+        recorded_launch{&kernel, kernel.arguments(), groups, inputs.shape.group_size});
     int position = static_cast<int>(made.arguments.size() - inputs.parameters().size());
     for (const kernel_inputs::entry& each : inputs.parameters()) {
         const node& n = statement.nodes[each.k];
@@ -67,6 +72,11 @@ inline void record_launch(const bound_statement& statement, const digest& key) {
             made.numbers.emplace_back(each.k, position);
         ++position;
     }
+}
+
+inline void keep_recording(bound_statement& statement, const digest& key) {
+    recording made = {std::move(statement.launches), statement.size,
+                      statement.context.memory.scratch_changes(), statement.has_half_written};
     for (int k = 0; k < statement.length(); ++k) {
         const int first = statement.plans[k].same_as;
         // Stages are the same if their scalars are merely equal, so those must stay equal too.

@@ -119,11 +119,7 @@ inline void run_kernels(bound_statement& statement) {
         } catch (const outdated_plan&) {
             // No target is written before its kernels are built, and kernels only ever get plainer.
             context.kernels = {};
-        } catch (...) {
-            storage* target = statement.bindings.back().memory;
-            if (statement.has_half_written && target != nullptr)
-                target->last_write = context.commands.spoiled_command();
-            throw;
+            statement.launches.clear();
         }
     }
 }
@@ -131,7 +127,7 @@ inline void run_kernels(bound_statement& statement) {
 /// Empty targets get their new memory only after every launch was accepted.
 using adoptions = std::vector<std::pair<handle<storage>*, handle<storage>>>;
 
-inline void run_statement(bound_statement& statement, adoptions& adopted) {
+inline void run_statement(bound_statement& statement, adoptions& adopted) try {
     check_usable(statement);
     const std::optional<digest> key = replay_key(statement);
     if (key && try_replay(statement, *key)) return;
@@ -147,9 +143,16 @@ inline void run_statement(bound_statement& statement, adoptions& adopted) {
         if (statement.nodes[k].is_shaped) own.memory->shape = statement.shape;
     }
     const std::uint64_t before = statement.context.commands.sequence();
+    statement.is_repeatable = key.has_value();
     run_kernels(statement);
-    if (key && statement.last_kernel != nullptr && statement.context.commands.sequence() == before + 1)
-        record_launch(statement, *key);
+    if (statement.is_repeatable && !statement.launches.empty() &&
+        statement.context.commands.sequence() == before + statement.launches.size())
+        keep_recording(statement, *key);
+} catch (...) {
+    storage* target = statement.bindings.back().memory;
+    if (statement.has_half_written && target != nullptr)
+        target->last_write = statement.context.commands.spoiled_command();
+    throw;
 }
 
 VEXLITE_DECL void execute(const statement_code& code, std::span<const binding> bindings) {
