@@ -38,9 +38,7 @@ std::vector<extents> other_powers_of_two(const std::vector<extents>& baseline) {
 
 std::vector<extents> other_shapes() {
     auto shapes = one_dimensional({
-        4,
-        13,
-        16,
+        4,       8,       13,      16, 32,
         30,  // tiny
         2187,
         531441,  // 3^k
@@ -48,14 +46,11 @@ std::vector<extents> other_shapes() {
         390625,  // 5^k
         2401,
         823543,  // 7^k
-        1536,
-        30030,
+        1536,    30030,
         1000000,  // mixed
-        10007,
-        65537,
-        1000003,
+        10007,   65537,   1000003,
         4099,  // prime
-        1 << 26,
+        1 << 25, 1 << 26,
     });
     shapes.insert(shapes.end(), {{243, 625}, {1080, 1920}, {127, 251}, {45, 63, 75}, {100, 100, 100}});
     return shapes;
@@ -139,8 +134,10 @@ public:
                          .is_baseline = kind.is_baseline,
                          .seed = chosen_.seed};
             task.batch = kind.is_single ? 1 : std::max<std::size_t>(1, total_points_ / task.points());
-            if (kind.is_single) task.calls_per_sample = 20;
-
+            cases.push_back(task);
+            if (!kind.is_single) continue;
+            task.name += "-queued";
+            task.calls_per_sample = 20;
             cases.push_back(task);
         }
     }

@@ -17,6 +17,7 @@ inline constexpr const char* fftw = "FFTW";
 inline constexpr const char* cublas = "cuBLAS";
 inline constexpr const char* cub = "CUB";
 inline constexpr const char* cufft = "cuFFT";
+inline constexpr const char* cufft_callbacks = "callbacks";
 inline constexpr const char* curand = "cuRAND";
 inline constexpr const char* cusparse = "cuSPARSE";
 inline constexpr const char* openmp = "OpenMP";

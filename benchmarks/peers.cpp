@@ -30,6 +30,8 @@ std::vector<peer> available_peers(const opened_device& device, [[maybe_unused]] 
         peers.push_back({names::cublas, is_blas, in_own_memory(prepare_cublas)});
         peers.push_back({names::cub, is_in_cub, in_own_memory(prepare_cub)});
         peers.push_back({names::cufft, &problem::has_fourier_transform, in_own_memory(prepare_cufft)});
+        peers.push_back(
+            {names::cufft_callbacks, &problem::is_fused_transform, in_own_memory(prepare_cufft_callbacks)});
         peers.push_back({names::curand, is_random, in_own_memory(prepare_curand)});
         peers.push_back({names::cusparse, has_matrix, in_own_memory(prepare_cusparse)});
     }

@@ -91,6 +91,7 @@ struct problem {
     bool is_plain_transform() const { return has_transform() && op <= operation::irfft; }
     bool is_cosine() const { return op == operation::dct2 || op == operation::dct3; }
     bool has_fourier_transform() const { return has_transform() && !is_cosine(); }
+    bool is_fused_transform() const { return op == operation::convolution || op == operation::spectrogram; }
     bool ends_with_inverse() const { return op == operation::irfft || op == operation::convolution; }
 
     std::size_t points() const;

@@ -85,6 +85,8 @@ bool is_batch(const problem& task) {
     return task.is_plain_transform() && task.group != "fft-single" && task.group != "fft-sweep";
 }
 
+bool is_alone(const problem& task) { return task.group == "fft-single" && task.calls_per_sample == 1; }
+
 bool is_complex_float(const problem& task) { return task.group == "fft" || task.group == "fft-other"; }
 
 // A mean over several classes would be carried by the primes. The shortest and longest powers of two are left
@@ -145,12 +147,14 @@ std::vector<target> gpu_targets(const report& run) {
          mean},
         {"small planes: speed / cuFFT", small_cubes(2), speed_over(cufft), at_least, 1.6},
         {"small cubes: speed / cuFFT", small_cubes(3), speed_over(cufft), at_least, 1.4},
-        {"one FFT alone: speed / cuFFT", others_of("fft-single"), speed_over(cufft), at_least, 0.9},
+        {"one FFT alone: speed / cuFFT", is_alone, speed_over(cufft), at_least, 0.9},
         {"convolution 1024: speed / cuFFT", the_case("fused/convolution-1024"), speed_over(cufft), at_least,
          2.7},
         {"convolution 4096: speed / cuFFT", the_case("fused/convolution-4096"), speed_over(cufft), at_least,
          2.5},
         {"spectrogram: speed / cuFFT", every(operation::spectrogram), speed_over(cufft), at_least, 1.8},
+        {"fused: speed / cuFFT with callbacks", &problem::is_fused_transform, speed_over(cufft_callbacks),
+         above, 1},
         {"DCT: time / own rfft", &problem::is_cosine, time_over_rfft(run), at_most, 1.25},
         {"DCT: speed / VkFFT", &problem::is_cosine, speed_over(vkfft), above, 1},
         {"257 taps: GB/s / device copy", every(operation::filter),

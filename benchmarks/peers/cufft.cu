@@ -1,6 +1,7 @@
-// cuFFT, out of place, with CUDA kernels for the steps around it.
+// cuFFT, out of place, with CUDA kernels or its callbacks for the steps around it.
 #include <cufft.h>
 #include <cufftXt.h>
+#include <nvrtc.h>
 
 #include "cuda_operands.cuh"
 #include "cuda_peers.hpp"
@@ -8,13 +9,55 @@
 namespace compare {
 namespace {
 
+constexpr const char* callback_source = R"(
+float2 load_filtered(void* in, unsigned long long i, void* weights, void*) {
+    const float2 z = ((const float2*)in)[i], h = ((const float2*)weights)[(unsigned)i % ROW];
+    return {z.x * h.x - z.y * h.y, z.x * h.y + z.y * h.x};
+}
+float load_windowed(void* in, unsigned long long i, void* weights, void*) {
+    return ((const float*)in)[i] * ((const float*)weights)[(unsigned)i % ROW];
+}
+void store_magnitude(void*, unsigned long long i, float2 z, void* out, void*) {
+    ((float*)out)[i] = sqrtf(z.x * z.x + z.y * z.y);
+})";
+
+// As code for link-time optimisation, which cuFFT inlines into its kernels.
+std::string compiled_callbacks(const problem& task) {
+    nvrtcProgram program = nullptr;
+    require_success(nvrtcCreateProgram(&program, callback_source, "callbacks.cu", 0, nullptr, nullptr),
+                    "nvrtcCreateProgram");
+    const std::string row = "-DROW=" + std::to_string(task.points()) + "u";
+    const char* const options[] = {"-dlto", "-rdc=true", "-default-device", row.c_str()};
+    require_success(nvrtcCompileProgram(program, 4, options), "nvrtcCompileProgram");
+    std::size_t size = 0;
+    require_success(nvrtcGetLTOIRSize(program, &size), "nvrtcGetLTOIRSize");
+    std::string code(size, 0);
+    require_success(nvrtcGetLTOIR(program, code.data()), "nvrtcGetLTOIR");
+    nvrtcDestroyProgram(&program);
+    return code;
+}
+
+struct callback {
+    const char* name;
+    cufftXtCallbackType type;
+    void* data;
+};
+
 class plan {
 public:
-    plan(const problem& task, cufftType type) {
+    plan(const problem& task, cufftType type, std::vector<callback> callbacks = {}) {
+        require_success(cufftCreate(&handle_), "cufftCreate");
+        const std::string code = callbacks.empty() ? "" : compiled_callbacks(task);
+        for (callback& each : callbacks)
+            require_success(
+                cufftXtSetJITCallback(handle_, each.name, code.data(), code.size(), each.type, &each.data),
+                "cufftXtSetJITCallback");
         std::vector<int> lengths(task.shape.begin(), task.shape.end());
-        require_success(cufftPlanMany(&handle_, static_cast<int>(lengths.size()), lengths.data(), nullptr, 1,
-                                      0, nullptr, 1, 0, type, static_cast<int>(task.batch)),
-                        "cufftPlanMany");
+        std::size_t work_bytes = 0;
+        require_success(
+            cufftMakePlanMany(handle_, static_cast<int>(lengths.size()), lengths.data(), nullptr, 1, 0,
+                              nullptr, 1, 0, type, static_cast<int>(task.batch), &work_bytes),
+            "cufftMakePlanMany");
     }
     plan(const plan&) = delete;
     plan& operator=(const plan&) = delete;
@@ -101,7 +144,34 @@ std::function<void()> steps(const std::shared_ptr<cuda_operands>& data) {
     };
 }
 
+std::function<void()> steps_with_callbacks(const std::shared_ptr<cuda_operands>& data) {
+    const problem& task = data->task;
+    const cuda_buffer in = data->inputs.front();
+    const cuda_buffer out = data->output;
+    void* const weights = data->inputs[1].as<void>();
+    if (task.op == operation::convolution) {
+        const auto forward = std::make_shared<plan>(task, CUFFT_C2C);
+        const auto inverse = std::make_shared<plan>(
+            task, CUFFT_C2C, std::vector<callback>{{"load_filtered", CUFFT_CB_LD_COMPLEX, weights}});
+        return [=] {
+            forward->run(in, out, CUFFT_FORWARD);
+            inverse->run(out, out, CUFFT_INVERSE);
+        };
+    }
+    const cuda_buffer spectra(task.output_size() * sizeof(float2));
+    const auto transform = std::make_shared<plan>(
+        task, CUFFT_R2C,
+        std::vector<callback>{{"load_windowed", CUFFT_CB_LD_REAL, weights},
+                              {"store_magnitude", CUFFT_CB_ST_COMPLEX, out.as<void>()}});
+    return [=] { transform->run(in, spectra, CUFFT_FORWARD); };
+}
+
 }  // namespace
+
+contender prepare_cufft_callbacks(const problem& task) {
+    const auto data = std::make_shared<cuda_operands>(task);
+    return {.data = data, .run = steps_with_callbacks(data), .omits_normalisation = true};
+}
 
 contender prepare_cufft(const problem& task) {
     const auto data = std::make_shared<cuda_operands>(task);
