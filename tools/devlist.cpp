@@ -1,12 +1,17 @@
 // Lists the OpenCL platforms and devices, and says which device a vx::context takes and with which shims.
 // With --check it probes each device for wrong answers.
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <iomanip>
 #include <iostream>
 #include <sstream>
 #include <string>
+#include <thread>
+#include <tuple>
 #include <vector>
 
 #include <nlohmann/json.hpp>
@@ -125,6 +130,18 @@ nlohmann::ordered_json describe(const vx::device& device, bool is_default) {
             {"capabilities", describe(shims_of(device, true))}};
 }
 
+/// One write, so that no lock is held when another thread forks.
+void show_progress(const std::string& shims, std::size_t done, std::size_t count) {
+    const bool overwrites = isatty(STDERR_FILENO) != 0;
+    if (!overwrites && done < count) return;
+    const std::string line = vx::detail::concat(overwrites ? "\r\33[K" : "", "  ", done, " of ", count,
+                                                " probes with VEXLITE_SHIMS=", shims,
+                                                !overwrites     ? "\n"
+                                                : done == count ? "\r\33[K"
+                                                                : "");
+    std::ignore = write(STDERR_FILENO, line.data(), line.size());
+}
+
 void print_text(const std::vector<vx::device>& devices, const vx::device& chosen) {
     const std::string* platform = nullptr;
     for (const vx::device& device : devices) {
@@ -148,6 +165,8 @@ int main(int argc, char** argv) {
     bool as_json = false;
     bool checks = false;
     check::check_options checking;
+    checking.sweep.jobs = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
+    checking.sweep.report = show_progress;
     auto seconds = static_cast<std::size_t>(checking.sweep.time_limit.count());
     tools::command_line line(
         "Lists the OpenCL devices, their limits, extensions and shims, and marks the default.");
@@ -158,6 +177,7 @@ int main(int argc, char** argv) {
     line.flag("--errors", checking.shows_errors, "Check, and print each probe's worst error");
     line.option("--samples", checking.sweep.samples, 512, 1 << 18, "Inputs for each probe");
     line.option("--batch", checking.sweep.batch, 1, 64, "Probes that share a kernel");
+    line.option("--jobs", checking.sweep.jobs, 1, 256, "Kernels that are built and run at once");
     line.option("--time-limit", seconds, 1, 86400, "Seconds after which a kernel counts as hung");
     return line.run(argc, argv, [&] {
         if (checks || checking.shows_errors || !checking.probes.empty()) {

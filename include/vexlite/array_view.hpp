@@ -173,7 +173,7 @@ public:
         return *this;
     }
 
-    std::size_t size() const { return elements_.map->chain[0].size(); }
+    std::size_t size() const { return detail::host_size(elements_.map->chain[0].size()); }
     bool empty() const { return size() == 0; }
     vexlite::context context() const { return detail::as_expression(*this).context(); }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -67,4 +68,15 @@ private:
     std::shared_ptr<const details> details_;
 };
 
+namespace detail {
+
+/// An expression may have more elements than a 32-bit host can count.
+inline std::size_t host_size(std::uint64_t count) {
+    if (count == static_cast<std::size_t>(count)) return static_cast<std::size_t>(count);
+    throw size_error("vexlite: " + std::to_string(count) +
+                     " does not fit this host's std::size_t; assign count_of, argmin_of or argmax_of to a "
+                     "scalar<std::uint64_t>");
+}
+
+}  // namespace detail
 }  // namespace vexlite

@@ -16,7 +16,7 @@ public:
     explicit mapping(detail::handle<detail::storage> memory) {
         if (memory == nullptr || memory->size == 0) return;
         mapped_ = detail::map_elements(*memory, !std::is_const_v<T>);
-        elements() = {static_cast<T*>(mapped_), memory->size};
+        elements() = {static_cast<T*>(mapped_), detail::host_size(memory->size)};
         memory_ = std::move(memory);
     }
 

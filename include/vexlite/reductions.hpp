@@ -102,19 +102,19 @@ std::pair<value_type_t<E>, value_type_t<E>> minmax(const E& e) {
 /// The position of the first NaN, or else of the first minimum.
 template <device_value E>
 std::size_t argmin(const E& e) {
-    return detail::fetch_one(argmin_of(e));
+    return detail::host_size(detail::fetch_one(argmin_of(e)));
 }
 
 /// The position of the first NaN, or else of the first maximum.
 template <device_value E>
 std::size_t argmax(const E& e) {
-    return detail::fetch_one(argmax_of(e));
+    return detail::host_size(detail::fetch_one(argmax_of(e)));
 }
 
 /// How many elements are not zero.
 template <device_value E>
 std::size_t count(const E& e) {
-    return static_cast<std::size_t>(detail::fetch_one(count_of(e)));
+    return detail::host_size(detail::fetch_one(count_of(e)));
 }
 
 template <device_value E>

@@ -107,7 +107,7 @@ public:
     }
 
     /// Keeps the trials in this file. A later run takes them from it, and skips the one that was under way.
-    void journal(std::string path) { job_.journal_path = std::move(path); }
+    void journal(std::filesystem::path path) { job_.journal_path = std::move(path); }
 
     /// `observer` sees each trial as it ends. If it throws, the run ends with the arguments restored.
     void progress(std::function<void(const trial&)> observer) { job_.on_trial = std::move(observer); }

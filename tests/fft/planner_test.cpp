@@ -51,8 +51,9 @@ BOOST_AUTO_TEST_CASE(roots_are_correctly_rounded) {
     for (const std::uint64_t n : {1, 2, 7, 360, 1009}) {
         for (std::uint64_t k = 0; k < n; ++k) {
             const auto expected = std::polar(1.0L, -2 * std::numbers::pi_v<long double> * k / n);
-            BOOST_TEST(std::abs(complex_root<long double>(k, n) - expected) <
-                       8 * std::numeric_limits<long double>::epsilon());
+            const fixed_complex got = root_of_unity(k, n);
+            BOOST_TEST(std::abs(std::complex<long double>(got.re, got.im) * 0x1p-62L - expected) <
+                       0x1p-60L + 4 * std::numeric_limits<long double>::epsilon());
         }
     }
 }

@@ -106,6 +106,11 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info query, size_t size, v
                 return reply.value<cl_uint>(driver.type == CL_DEVICE_TYPE_GPU ? CL_LOCAL : CL_GLOBAL);
             case CL_DEVICE_MAX_WORK_GROUP_SIZE: return reply.value(group);
             case CL_DEVICE_MAX_WORK_ITEM_SIZES: return reply.value(std::array{group, group, group});
+            case CL_DEVICE_COMPILER_AVAILABLE: return reply.value<cl_bool>(driver.compiler);
+            case CL_DEVICE_ENDIAN_LITTLE: return reply.value<cl_bool>(driver.little_endian);
+            case CL_DEVICE_SINGLE_FP_CONFIG:
+                if (driver.embedded_profile) return reply.value(driver.floats);
+                break;
             case CL_DEVICE_DOUBLE_FP_CONFIG:
                 if (!driver.fp64) return reply.value<cl_device_fp_config>(0);
                 break;

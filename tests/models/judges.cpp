@@ -80,6 +80,12 @@ bool names_wide_vector(std::string token) {
     return false;
 }
 
+bool names_long(std::string token) {
+    for (const char* prefix : {"convert_", "as_", "u"})
+        if (token.starts_with(prefix)) token.erase(0, std::strlen(prefix));
+    return token.starts_with("long");
+}
+
 // The reported log overflowed its reader's buffer, so the cause comes after that many bytes.
 std::string apple_link_log(const std::string& symbol) {
     constexpr size_t reported_log_size = 11019;
@@ -159,6 +165,15 @@ verdict judge_vivante(const submission& job) {
             return {"(0:0) : error : syntax error at '" + token + "'\n"};
         if (token == "[" && parentheses > 0 && !in_initialiser)
             return {"(0:0) : error : function parameters cannot be arrays\n"};
+    }
+    return {};
+}
+
+verdict judge_without_longs(const submission& job) {
+    for (const std::string& token : tokens_of(job)) {
+        const bool is_long_literal =
+            std::isdigit(token[0]) != 0 && token.find_first_of("lL") != std::string::npos;
+        if (is_long_literal || names_long(token)) return {"error: " + token + " needs cles_khr_int64\n"};
     }
     return {};
 }

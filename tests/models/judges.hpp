@@ -13,6 +13,7 @@ verdict judge_apple_gpu(const submission& job);
 verdict judge_apple_cpu(const submission& job);
 verdict judge_mali(const submission& job);
 verdict judge_vivante(const submission& job);
+verdict judge_without_longs(const submission& job);
 verdict judge_mute(const submission& job);
 
 // The bytes of the local numbers and arrays of numbers that `kernel` declares.

@@ -42,6 +42,11 @@ struct model {
     cl_device_type type = CL_DEVICE_TYPE_GPU;
     int minor_version = 2;  // Of OpenCL 1.x.
     bool embedded_profile = false;
+    // What the embedded profile may lack.
+    bool int64 = true;
+    cl_device_fp_config floats = CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST;
+    bool compiler = true;
+    bool little_endian = true;
     bool fp64 = false;
     size_t local_memory = size_t{32} * 1024;
     size_t reported_group_limit = 256;

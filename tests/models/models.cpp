@@ -31,6 +31,9 @@ identity apple_on(const char* device, const char* vendor, cl_uint vendor_id, con
     return {device, vendor, vendor_id, "Apple", "Apple", "", driver_version};
 }
 
+constexpr identity embedded{
+    "Embedded Device", "Example Vendor", 0x7ffd, "Embedded Platform", "Example Vendor", "", "1.0"};
+
 struct model_table {
     model pass_through{.name = ""};
     std::vector<model> entries{
@@ -86,6 +89,24 @@ struct model_table {
                       "Vivante OpenCL Platform", "Vivante Corporation", "V6.2.4", "OpenCL 1.2 V6.2.4"},
          .embedded_profile = true,
          .judge = judge_vivante},
+        // No fault: it gives the limits for which scripts/test-platforms has Intel's compiler build.
+        {.name = "uhd-630",
+         .reported = identity{"Intel(R) UHD Graphics 630", "Intel(R) Corporation", 0x8086,
+                              "Intel(R) OpenCL HD Graphics", "Intel(R) Corporation", "NEO", "22.43"},
+         .fp64 = true,
+         .local_memory = 64 * kib},
+        // The least that the specification allows, a part at a time. No real devices.
+        {.name = "no-int64",
+         .reported = embedded,
+         .embedded_profile = true,
+         .int64 = false,
+         .judge = judge_without_longs},
+        {.name = "loose-floats",
+         .reported = embedded,
+         .embedded_profile = true,
+         .floats = CL_FP_ROUND_TO_ZERO},
+        {.name = "no-compiler", .reported = embedded, .embedded_profile = true, .compiler = false},
+        {.name = "big-endian", .reported = embedded, .little_endian = false},
         // Error -54 for a group within the reported limit.
         {.name = "amd-cpu",
          .reported = identity{"AMD FX(tm)-8350 Eight-Core Processor", "AuthenticAMD", 0x1002,
@@ -115,7 +136,7 @@ std::vector<std::string> model::extensions() const {
                                    "cl_khr_global_int32_extended_atomics", "cl_khr_local_int32_base_atomics",
                                    "cl_khr_local_int32_extended_atomics"};
     if (fp64) names.emplace_back("cl_khr_fp64");
-    if (embedded_profile) names.emplace_back("cles_khr_int64");
+    if (embedded_profile && int64) names.emplace_back("cles_khr_int64");
     return names;
 }
 

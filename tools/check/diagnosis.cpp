@@ -87,7 +87,7 @@ private:
         for (const bool is_own : {true, false}) {
             for (const vexlite::detail::shim_slot& slot : table.slots()) {
                 const std::string name = slot.name();
-                if (name == vexlite::detail::emulation_shim) continue;
+                if (slot.entry.narrows_what_runs) continue;
                 try_remedy(shims_, name, [&](const finding& f) {
                     if (!f.shimmed.is_fault() || (slot.builtin == f.subject.operation) != is_own)
                         return false;

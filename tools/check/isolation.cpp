@@ -12,6 +12,7 @@
 #include <cstdio>
 #include <cstring>
 #include <exception>
+#include <mutex>
 #include <system_error>
 
 namespace check {
@@ -96,7 +97,12 @@ bool drain(const std::array<int, 2>& sources, std::array<std::string, 2>& texts,
 
 }  // namespace
 
+void expect_end_within(std::chrono::seconds limit) { alarm(static_cast<unsigned>(limit.count())); }
+
 child_result run_in_child(const std::function<std::string()>& work, std::chrono::seconds limit) {
+    // A child that inherited another's pipes would hold them open.
+    static std::mutex forking;
+    std::unique_lock lock(forking);
     channel answer, noise;
     std::fflush(nullptr);
     const pid_t child = checked(fork(), "fork");
@@ -107,6 +113,7 @@ child_result run_in_child(const std::function<std::string()>& work, std::chrono:
     }
     answer.close_writer();
     noise.close_writer();
+    lock.unlock();
 
     std::array<std::string, 2> texts;
     const bool has_ended = drain({answer.reader(), noise.reader()}, texts, limit);
@@ -116,6 +123,7 @@ child_result run_in_child(const std::function<std::string()>& work, std::chrono:
 
     const auto& [text, printed] = texts;
     if (!has_ended) return {verdict::hung, "no answer in " + std::to_string(limit.count()) + " s"};
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) return {verdict::hung, "the kernel does not end"};
     if (WIFEXITED(status) && WEXITSTATUS(status) == returned_status) return {verdict::right, text};
     if (WIFEXITED(status) && WEXITSTATUS(status) == threw_status) return {verdict::failed, text};
     const std::string cause = WIFSIGNALED(status) ? strsignal(WTERMSIG(status))

@@ -19,4 +19,7 @@ struct child_result {
 /// fork.
 child_result run_in_child(const std::function<std::string()>& work, std::chrono::seconds limit);
 
+/// In that process: it counts as hung unless it ends, or calls this again, within `limit`.
+void expect_end_within(std::chrono::seconds limit);
+
 }  // namespace check

@@ -8,6 +8,7 @@
 #include <vexlite/runtime/context.hpp>
 
 #include "inputs.hpp"
+#include "isolation.hpp"
 #include "judge.hpp"
 #include "linking.hpp"
 #include "signature.hpp"
@@ -120,7 +121,7 @@ private:
 
     void launch(const std::string& statements) {
         const std::string text =
-            concat("kernel void probe(global ulong2* rows) {\n",
+            concat("kernel void probe(global uint4* rows) {\n",
                    "    const uint i = (uint)vx_get_global_id(0) * VX_WIDTH;\n", statements, "}\n");
         const numbered_buffer rows = context_.memory.allocate(memory_.size(), 1, memory_.data());
         // Some faults show only where a compiler runs a group's items in the lanes of a vector.
@@ -130,7 +131,11 @@ private:
                 "probe", context_.device.handle().id());
             kernel.add(rows);
             if (!context_.commands.try_launch_groups(kernel, samples_ / width_ / group, group)) continue;
+            // By now PoCL has built the kernel, which runs for milliseconds unless it hangs.
+            const bool is_timed = is_pocl(context_.device.facts());
+            if (is_timed) expect_end_within(std::chrono::seconds(1));
             context_.commands.read(rows.handle.get(), 0, memory_.size(), memory_.data());
+            if (is_timed) expect_end_within(std::chrono::hours(1));
             return;
         }
         throw vexlite::execution_error("the driver refuses to launch the kernel, even in groups of 1");

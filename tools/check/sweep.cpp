@@ -1,7 +1,9 @@
 #include "sweep.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
+#include <future>
 
 #include <vexlite/runtime/context.hpp>
 
@@ -53,7 +55,7 @@ bool has_doubles(const probe& subject) {
 /// A line for each probe: the verdict's number, the error and the detail, parted by tabs.
 std::string run_here(std::size_t position, const std::string& shims, std::span<const probe> batch,
                      std::size_t samples) {
-    setenv("VEXLITE_SHIMS", shims.c_str(), 1);
+    setenv("VEXLITE_SHIMS", (shims + ",+await-first-launch").c_str(), 1);
     // A stored binary would hide what the compiler does today.
     setenv("VEXLITE_CACHE_DIR", "", 1);
     const vx::context ctx(vx::devices().at(position),
@@ -92,7 +94,7 @@ void run_batch(const device_summary& device, const std::string& shims, std::span
         }
     } else if (batch.size() == 1) {
         outcomes.push_back({child.ending, 0, on_one_line(child.text)});
-    } else if (child.ending == verdict::hung) {
+    } else if (child.ending == verdict::hung && child.text.starts_with("no answer")) {
         // Each halving would wait out the limit again.
         for (const probe& each : batch) run_batch(device, shims, {&each, 1}, options, outcomes);
     } else {
@@ -120,14 +122,26 @@ std::vector<device_summary> find_devices(const sweep_options& options) {
 
 std::vector<outcome> sweep(const device_summary& device, const std::string& shims,
                            std::span<const probe> probes, const sweep_options& options) {
-    std::vector<outcome> outcomes;
-    while (!probes.empty()) {
+    std::vector<std::span<const probe>> batches;
+    for (auto rest = probes; !rest.empty(); rest = rest.subspan(batches.back().size())) {
         std::size_t count = 1;
-        while (count < std::min(options.batch, probes.size()) && can_share_kernel(probes[0], probes[count]))
+        while (count < std::min(options.batch, rest.size()) && can_share_kernel(rest[0], rest[count]))
             ++count;
-        run_batch(device, shims, probes.first(count), options, outcomes);
-        probes = probes.subspan(count);
+        batches.push_back(rest.first(count));
     }
+    std::vector<std::vector<outcome>> results(batches.size());
+    std::atomic<std::size_t> next = 0, done = 0;
+    const auto work = [&] {
+        for (std::size_t k = next++; k < batches.size(); k = next++) {
+            run_batch(device, shims, batches[k], options, results[k]);
+            if (options.report) options.report(shims, done += batches[k].size(), probes.size());
+        }
+    };
+    std::vector<std::future<void>> workers(std::max<std::size_t>(options.jobs, 1));
+    for (auto& each : workers) each = std::async(std::launch::async, work);
+    for (auto& each : workers) each.get();
+    std::vector<outcome> outcomes;
+    for (const auto& each : results) outcomes.insert(outcomes.end(), each.begin(), each.end());
     return outcomes;
 }
 

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,8 +16,12 @@ namespace check {
 struct sweep_options {
     std::size_t samples = 2048;
     /// How many probes share a kernel.
-    std::size_t batch = 12;
+    std::size_t batch = 48;
     std::chrono::seconds time_limit{60};
+    /// The batches that run at once.
+    std::size_t jobs = 1;
+    /// Told the shims, the probes that are done and all, from any thread.
+    std::function<void(const std::string&, std::size_t, std::size_t)> report = {};
 };
 
 struct device_summary {

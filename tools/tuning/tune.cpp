@@ -65,7 +65,7 @@ void tune_device(const tune_options& options, const std::vector<kernel_family>& 
     const vx::device_facts& device = ctx.device().facts();
     const vx::detail::tuning defaults = vx::detail::default_tuning(device, vx::kernel_shape::automatic);
     vx::detail::tuning tuned = std::exchange(state_of(ctx)->tuned, defaults);
-    const std::string path = vx::detail::tuning_path();
+    const std::filesystem::path path = vx::detail::tuning_path();
     std::string text;
     if (!options.is_dry) vx::detail::check_writable(path, device, defaults);
     // What another device's entry says has not been measured on this one.

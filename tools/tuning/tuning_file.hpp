@@ -24,18 +24,19 @@ inline bool is_setting(std::string_view key, const tuning& tuned) {
 }
 
 /// Where the device's launch parameters come from, and why.
-inline std::string describe_tuning(const std::string& path, const device_facts& device,
+inline std::string describe_tuning(const std::filesystem::path& path, const device_facts& device,
                                    const tuning& defaults) {
     std::string text;
     const stored_tuning stored = load_tuning(path, device, defaults, text);
-    if (!stored.problem.empty()) return concat("built-in, as ", path, " is unusable: ", stored.problem);
+    if (!stored.problem.empty())
+        return concat("built-in, as ", text_of(path), " is unusable: ", stored.problem);
     if (stored.match == tuning_match::none) {
         if (text.empty()) return "built-in";
-        return concat("built-in, as ", path, " has no entry with type = ", type_name_of(device),
+        return concat("built-in, as ", text_of(path), " has no entry with type = ", type_name_of(device),
                       " and shape = ", defaults.is_gpu_shaped ? "gpu" : "cpu");
     }
     constexpr std::string_view kinds[] = {"", "type of device", "vendor", "device"};
-    std::string description = concat("[", stored.entry.value, "] in ", path, ", for the same ",
+    std::string description = concat("[", stored.entry.value, "] in ", text_of(path), ", for the same ",
                                      kinds[static_cast<int>(stored.match)]);
     for (tuning_reader reader = stored.entry; reader.next() && !reader.starts_entry();) {
         bool is_known = is_setting(reader.key, defaults);
@@ -48,14 +49,14 @@ inline std::string describe_tuning(const std::string& path, const device_facts& 
 }
 
 /// As `load_tuning`, but refuses a file that could not be changed without loss.
-inline stored_tuning load_for_writing(const std::string& path, const device_facts& device,
+inline stored_tuning load_for_writing(const std::filesystem::path& path, const device_facts& device,
                                       const tuning& defaults, std::string& text) {
     if (path.empty())
         throw argument_error("vexlite: there is no tuning file; name one in VEXLITE_TUNING_FILE");
     stored_tuning stored = load_tuning(path, device, defaults, text);
     if (stored.problem.empty()) return stored;
     throw argument_error(
-        concat("vexlite: the tuning file ", path, " is unusable (", stored.problem,
+        concat("vexlite: the tuning file ", text_of(path), " is unusable (", stored.problem,
                ") and was left as it is. Mend or remove it, or name another in VEXLITE_TUNING_FILE"));
 }
 
@@ -94,7 +95,7 @@ inline std::string with_settings(std::string_view text, const stored_tuning& sto
 /// Keeps two programs that tune different devices from dropping each other's entry.
 class file_lock {
 public:
-    explicit file_lock(const std::filesystem::path& path) : folder_(path.string() + ".lock") {
+    explicit file_lock(const std::filesystem::path& path) : folder_(std::filesystem::path(path) += ".lock") {
         // A lock is held for a moment, so one that lasts for seconds was left by a program that died.
         for (int waits = 0; waits < 300; ++waits) {
             std::error_code failure;
@@ -116,23 +117,24 @@ private:
     std::filesystem::path folder_;
 };
 
-[[noreturn]] inline void throw_unwritable(const std::string& path, std::error_code why) {
-    throw argument_error(concat("vexlite: cannot write the tuning file ", path, " (", why.message(),
+[[noreturn]] inline void throw_unwritable(const std::filesystem::path& path, std::error_code why) {
+    throw argument_error(concat("vexlite: cannot write the tuning file ", text_of(path), " (", why.message(),
                                 "); name another in VEXLITE_TUNING_FILE"));
 }
 
 /// Throws what `store_tuning` would, before the time for tuning is spent.
-inline void check_writable(const std::string& path, const device_facts& device, const tuning& defaults) {
+inline void check_writable(const std::filesystem::path& path, const device_facts& device,
+                           const tuning& defaults) {
     std::string text;
     load_for_writing(path, device, defaults, text);
-    const std::string probe = concat(path, ".", std::chrono::system_clock::now().time_since_epoch().count());
+    const std::filesystem::path probe = std::filesystem::path(path) += concat(".", clock_ticks());
     std::error_code failure = write_file_atomically(probe, "");
     if (failure) throw_unwritable(path, failure);
     std::filesystem::remove(probe, failure);
 }
 
-inline void store_tuning(const std::string& path, const device_facts& device, const tuning& defaults,
-                         const tuning& tuned) {
+inline void store_tuning(const std::filesystem::path& path, const device_facts& device,
+                         const tuning& defaults, const tuning& tuned) {
     check_writable(path, device, defaults);
     // A link stays a link.
     std::error_code failure;
@@ -141,7 +143,7 @@ inline void store_tuning(const std::string& path, const device_facts& device, co
     const file_lock lock(target);
     std::string text;
     const stored_tuning stored = load_for_writing(path, device, defaults, text);
-    failure = write_file_atomically(target.string(), with_settings(text, stored, device, defaults, tuned));
+    failure = write_file_atomically(target, with_settings(text, stored, device, defaults, tuned));
     if (failure) throw_unwritable(path, failure);
 }
 

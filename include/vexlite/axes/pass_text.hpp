@@ -62,7 +62,7 @@ inline constexpr std::string_view fold_pass_text = R"(
 
 kernel void vx_fixed_group fold_axes(const vx_index length, const vx_index chunk, const vx_index outputs,
         const vx_index row, const vx_index strips, const vx_index tasks, const vx_index blocks,
-        const vx_index turns, global ulong2* source, const vx_index source_region, global ulong2* sink,
+        const vx_index turns, global uint4* source, const vx_index source_region, global uint4* sink,
         const vx_index sink_region, VX_PARAMETERS) {
 #if TEAM > 1
     EACH_FOLD(DECLARE_SHARED, 0)

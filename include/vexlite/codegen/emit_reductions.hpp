@@ -44,7 +44,7 @@ constexpr reducer_text text_of(const node& reduction) {
     constexpr text_view scaled_product =
         R"(    const vx_int$n own = vx_magnitude_$work$n(*value), size = vx_magnitude_$work$n(other);
     *value = vx_multiply_$work$n(vx_rescaled_$work$n(*value, -own), vx_rescaled_$work$n(other, -size));
-    *extra += other_extra + vx_to_long_int$n(own + size);
+    *extra = vx_add_long$n(*extra, vx_add_long$n(other_extra, vx_to_long_int$n(own + size)));
 )";
     // Chan's update. The value is a mean and a sum of squares; the extra, the mean's rounding error and a
     // count.
@@ -72,8 +72,8 @@ constexpr reducer_text text_of(const node& reduction) {
         case reducer::variance: return {"zero", moments, "vx_variance_from_$work(value$k, extra$k)"};
         case reducer::min: return {"highest", "    *value = vx_min_$work$n(*value, other);\n"};
         case reducer::max: return {"lowest", "    *value = vx_max_$work$n(*value, other);\n"};
-        case reducer::argmin: return {"highest", first_extreme, "(ulong)extra$k", type::index};
-        default: return {"lowest", first_extreme, "(ulong)extra$k", type::index};
+        case reducer::argmin: return {"highest", first_extreme, "vx_to_ulong_index(extra$k)", type::index};
+        default: return {"lowest", first_extreme, "vx_to_ulong_index(extra$k)", type::index};
     }
 }
 

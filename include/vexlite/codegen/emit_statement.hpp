@@ -132,7 +132,7 @@ constexpr void emit_kernels(text_writer& out, node_list nodes, const written_val
     const auto begin_kernel = [&](std::string_view name) {
         out << "kernel void vx_fixed_group " << name
             << "(const vx_index n, const vx_index iterations, const vx_index groups,\n"
-               "        global ulong2* partials, const vx_index from, const vx_index to, global uint* "
+               "        global uint4* partials, const vx_index from, const vx_index to, global uint* "
                "arrivals,\n"
                "        VX_PARAMETERS) {\n";
         reductions.declare_group_state();

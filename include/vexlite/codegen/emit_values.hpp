@@ -223,8 +223,9 @@ constexpr void emit_frame_function(text_writer& out, node_list nodes, int frame,
 }
 
 inline constexpr std::string_view gather_pattern =
-    R"(vx_inline $T gather$k(VX_PARAMETERS, const ulong position) {
-    if (position < size$k) return frame$k(VX_ARGUMENTS, vx_guarded_index((vx_index)position));
+    R"(vx_inline $T gather$k(VX_PARAMETERS, const vx_ulong position) {
+    if (vx_less_ulong(position, vx_to_ulong_index(size$k)))
+        return frame$k(VX_ARGUMENTS, vx_guarded_index(vx_to_index_ulong(position)));
     fault$k[slot$k] = 1;
     return vx_zero_$scalar;
 }

@@ -99,8 +99,10 @@ constexpr text_writer& operator<<(text_writer& out, lanes width) {
     return width == lanes::pack ? out << 'n' : out;
 }
 
-/// Doubles may be emulated, so their spelling is left to the prelude.
-constexpr bool is_plain(type t) { return t >= type::i8 && t <= type::f32; }
+/// Doubles and 64-bit integers may be emulated, so their spelling is left to the prelude.
+constexpr bool is_plain(type t) {
+    return t >= type::i8 && t <= type::f32 && t != type::i64 && t != type::u64;
+}
 
 constexpr text_writer& operator<<(text_writer& out, spelled t) {
     if (t.width == lanes::pack || !is_plain(t.value)) out << "vx_";

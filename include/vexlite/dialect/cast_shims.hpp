@@ -60,7 +60,7 @@ inline void cast_arguments(source_editor& source) {
 inline void widen_native_calls(source_editor& source) {
     bool has_doubles = false;
     for (std::size_t at = 0; at < source.size(); ++at)
-        has_doubles |= source[at].is_users && names_doubles(source.word(at));
+        has_doubles |= source[at].is_users && names_type(source.word(at), "double");
     for (std::size_t at = 0; has_doubles && at < source.size(); ++at) {
         const std::string_view name = source.word(at);
         if (name.starts_with("native_") && find_builtin(name) != nullptr && source.is_outside_call(at))

@@ -90,6 +90,11 @@ inline device_source complete_source(const kernel_request& request, const device
                                    hooks.definitions(), is_users ? "#line 1\n" : "\n", text),
                             limits.build_options, std::move(editor.notes), hooks.refusal(),
                             editor.refusals()};
+    std::size_t position = 0;
+    while (limits.emulates_int64 && position < hooks.definitions().size()) {
+        if (names_longs(next_word(hooks.definitions(), position)))
+            source.refusal = lacks_longs.substr(refusal_mark.size());
+    }
     for (const shim_slot& slot : shims.slots()) {
         if (!slot.is_on()) continue;
         if (slot.entry.rewrite != nullptr) slot.entry.rewrite(source.text);

@@ -3,6 +3,7 @@
 // Shims for a driver's limits, and for what it does at run time.
 
 #include <algorithm>
+#include <cstdlib>
 
 #include <vexlite/dialect/miscompile_shims.hpp>
 #include <vexlite/dialect/shim.hpp>
@@ -136,6 +137,18 @@ inline constexpr shim driver_shims[] = {
      .reason = "PoCL allocates a buffer at its first use, and aborts if the system refuses",
      .applies = is_pocl,
      .adjust = [](device_limits& limits) { limits.allocates_eagerly = true; }},
+    {.name = "pocl-no-recomputing",
+     .reason = "PoCL 7 computes a value again after a barrier, from variables that have changed since",
+     .applies =
+         [](const device_facts& device) {
+             return is_pocl(device) && std::atoi(device.driver_version.c_str()) >= 7;
+         },
+     .adjust =
+         [](device_limits& limits) {
+             limits.switched_off = "POCL_PREGION_VALUE_REMAT";
+             // PoCL's own cache ignores the variable, and may hold the kernel from before.
+             limits.build_options += " -DVX_NO_RECOMPUTING";
+         }},
     {.name = "private-limit",
      .reason = "PoCL crashes on 8 MiB of private arrays in one group",
      .applies = is_pocl,

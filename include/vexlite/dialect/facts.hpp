@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -35,6 +36,12 @@ struct device_facts {
     std::uint64_t max_allocation = 0;
     /// The major number of an NVIDIA GPU's compute capability, and otherwise 0.
     unsigned nvidia_generation = 0;
+    /// What a device of the embedded profile may lack. The last two are of floats.
+    bool has_compiler = true;
+    bool has_int64 = true;
+    bool has_infinities = true;
+    bool rounds_to_nearest = true;
+    bool is_little_endian = true;
 };
 
 namespace detail {
@@ -55,6 +62,13 @@ inline bool is_llvmpipe(const device_facts& device) { return mentions(device.nam
 inline bool is_clover_on_llvmpipe(const device_facts& device) {
     return is_clover(device) && is_llvmpipe(device);
 }
+/// AMD's GPUs before GCN, for which Clover has LLVM's R600 back end.
+inline bool is_clover_on_r600(const device_facts& device) {
+    return is_clover(device) && mentions(device.vendor, "AMD") && device.address_bits == 32;
+}
+inline bool is_panfrost_on_midgard(const device_facts& device) {
+    return is_rusticl(device) && mentions(device.name, "Mali-T");
+}
 inline bool is_oclgrind(const device_facts& device) { return mentions(device.platform, "Oclgrind"); }
 inline bool is_vivante(const device_facts& device) { return mentions(device.vendor, "Vivante"); }
 inline bool is_pocl(const device_facts& device) {
@@ -64,8 +78,16 @@ inline bool is_pocl(const device_facts& device) {
 /// Drivers that run kernels in a simulator or a software rasteriser, for testing rather than speed.
 inline bool is_simulated(const device_facts& device) { return is_llvmpipe(device) || is_oclgrind(device); }
 
+/// Why no kernel can run on the device; empty if they can.
+inline std::string_view why_unusable(const device_facts& device) {
+    if (!device.has_compiler) return "its driver has no compiler, and vexlite builds its kernels from source";
+    const bool shares_byte_order = device.is_little_endian == (std::endian::native == std::endian::little);
+    return shares_byte_order ? "" : "its byte order is not the host's";
+}
+
 /// The greatest is the default device.
 inline std::pair<int, std::uint64_t> merit(const device_facts& facts) {
+    if (!why_unusable(facts).empty()) return {-1, 0};
     if (is_simulated(facts)) return {0, facts.has_fp64 ? 1 : 0};
     // An integrated GPU reports the host's memory as its own, so a discrete one is told by its vendor.
     const bool is_discrete = mentions(facts.vendor, "NVIDIA") || mentions(facts.vendor, "Advanced Micro") ||

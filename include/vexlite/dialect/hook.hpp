@@ -40,6 +40,9 @@ inline constexpr type_set all_types = reals | complexes;
 /// As a hook's `pack` text: call the one-element version for each lane.
 inline constexpr std::string_view lane_by_lane = "lane by lane";
 
+/// As a hook's name: every operation and conversion of its types that no earlier entry has.
+inline constexpr std::string_view any_operation = "*";
+
 struct hook {
     std::string_view name;
     type_set types;

@@ -66,7 +66,8 @@ private:
 
     std::string pattern_of(const hook_use& use) const {
         for (const hook& entry : hooks_) {
-            if (entry.name != use.name || (entry.types & only(use.on)) == 0) continue;
+            if ((entry.types & only(use.on)) == 0) continue;
+            if (entry.name != use.name && (entry.name != any_operation || !signature_of(use))) continue;
             if (!use.is_pack || entry.pack.empty()) return std::string(entry.text);
             return entry.pack == lane_by_lane ? lane_by_lane_pattern(use) : std::string(entry.pack);
         }

@@ -37,7 +37,8 @@ inline constexpr shim numeric_shims[] = {
              limits.emulates_fp64 = true;
              // Pairs keep a device busy as it is, and copies of their long code only slow the build.
              limits.max_width = limits.max_unroll = 1;
-         }},
+         },
+     .narrows_what_runs = true},
 
     {.name = "clover-trigonometry",
      .reason = "Clover's double sin, cos and tan are inexact from 100 and garbage from 3e7; atan(-0) is +0",

@@ -15,23 +15,24 @@ inline constexpr hook random_hooks[] = {
     {"block", philox_words, "typedef struct { $T a, b, c, d; } $self;"},
     // Not mul_hi, which PoCL puts together from four products.
     {"philox", philox_words, R"(#define PHILOX_ROUND(r) { \
-    const ulong first = (ulong)x.a * 0xd2511f53UL, second = (ulong)x.c * 0xcd9e8d57UL; \
-    x.a = (uint)(second >> 32) ^ x.b ^ ((uint)key + r * 0x9e3779b9U); x.b = (uint)second; \
-    x.c = (uint)(first >> 32) ^ x.d ^ ((uint)(key >> 32) + r * 0xbb67ae85U); x.d = (uint)first; }
-vx_inline vx_block_uint $self(ulong low, ulong high, ulong key) {
+    const vx_ulong first = vx_multiply_ulong(vx_to_ulong_uint(x.a), vx_to_ulong_uint(0xd2511f53U)); \
+    const vx_ulong second = vx_multiply_ulong(vx_to_ulong_uint(x.c), vx_to_ulong_uint(0xcd9e8d57U)); \
+    x.a = vx_high_ulong(second) ^ x.b ^ (vx_to_uint_ulong(key) + r * 0x9e3779b9U); x.b = vx_to_uint_ulong(second); \
+    x.c = vx_high_ulong(first) ^ x.d ^ (vx_high_ulong(key) + r * 0xbb67ae85U); x.d = vx_to_uint_ulong(first); }
+vx_inline vx_block_uint $self(vx_ulong number, uint stream, vx_ulong key) {
     vx_block_uint x;
-    x.a = (uint)low; x.b = (uint)(low >> 32); x.c = (uint)high; x.d = (uint)(high >> 32);
+    x.a = vx_to_uint_ulong(number); x.b = vx_high_ulong(number); x.c = stream; x.d = 0;
     PHILOX_ROUND(0) PHILOX_ROUND(1) PHILOX_ROUND(2) PHILOX_ROUND(3) PHILOX_ROUND(4)
     PHILOX_ROUND(5) PHILOX_ROUND(6) PHILOX_ROUND(7) PHILOX_ROUND(8) PHILOX_ROUND(9)
     return x;
 })"},
-    {"is_odd", only(type::u64), "#define $self(index) vx_to_int_$type((index) & 1)"},
+    {"is_odd", only(type::u64), "#define $self(index) (vx_to_int_$type(index) & 1)"},
     // The block of an element of `size` words. Its own first word comes as a, and word (own ^ k) k places on.
     // A pack of consecutive indices computes each of its blocks once.
     {"draw", philox_words,
-     R"(vx_inline vx_block_uint $self(ulong index, uint size, ulong stream, ulong seed) {
-    const vx_block_uint x = vx_philox_uint(index >> (3 - size), stream, seed);
-    const uint own = (uint)index * size;
+     R"(vx_inline vx_block_uint $self(vx_ulong index, uint size, uint stream, vx_ulong seed) {
+    const vx_block_uint x = vx_philox_uint(vx_shift_right_ulong(index, vx_to_ulong_uint(3 - size)), stream, seed);
+    const uint own = vx_to_uint_ulong(index) * size;
     const uint a = own & 2 ? x.c : x.a, b = own & 2 ? x.d : x.b, c = own & 2 ? x.a : x.c, d = own & 2 ? x.b : x.d;
     vx_block_uint y;
     y.a = own & 1 ? b : a; y.b = own & 1 ? a : b; y.c = own & 1 ? d : c; y.d = own & 1 ? c : d;
@@ -46,7 +47,7 @@ vx_inline vx_block_uint $self(ulong low, ulong high, ulong key) {
         words[0] = one.a; words[1] = one.b; words[2] = one.c; words[3] = one.d; } \
     x.a.s##lane = words[0x##lane * size % 4]; x.b.s##lane = words[0x##lane * size % 4 ^ 1]; \
     x.c.s##lane = words[0x##lane * size % 4 ^ 2]; x.d.s##lane = words[0x##lane * size % 4 ^ 3];
-vx_inline vx_block_$type $self(vx_ulongn index, uint size, ulong stream, vx_ulongn seed) {
+vx_inline vx_block_$type $self(vx_ulongn index, uint size, uint stream, vx_ulongn seed) {
     vx_block_$type x;
     x.a = x.b = x.c = x.d = vx_zero_$type;
     if (((index.s0 * size & 3) vx_each_lane(OUT_OF_STEP)) == 0) {

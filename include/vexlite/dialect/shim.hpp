@@ -26,6 +26,10 @@ struct device_limits {
     bool awaits_first_launch = false;
     bool allocates_eagerly = false;
     bool emulates_fp64 = false;
+    bool emulates_int64 = false;
+    bool has_few_registers = false;
+    /// A variable of the environment that the driver must find set to 0.
+    std::string switched_off;
 
     // Capabilities; see capabilities.hpp.
     bool combines_in_last_group = false;
@@ -62,6 +66,8 @@ struct shim {
     void (*rewrite)(std::string&) = nullptr;
     /// Part of the plainest dialect, which is tried once when a log calls for nothing.
     bool is_conservative = false;
+    /// It takes something away, so `all` and `none` leave it alone.
+    bool narrows_what_runs = false;
 
     /// A vendor's fast path. It can be on only where it `applies`, and its `log_text` turns it off.
     bool is_capability = false;

@@ -5,9 +5,11 @@
 #include <utility>
 #include <vector>
 
+#include <vexlite/dialect/back_end_shims.hpp>
 #include <vexlite/dialect/capabilities.hpp>
 #include <vexlite/dialect/cast_shims.hpp>
 #include <vexlite/dialect/driver_shims.hpp>
+#include <vexlite/dialect/embedded_shims.hpp>
 #include <vexlite/dialect/language_shims.hpp>
 #include <vexlite/dialect/miscompile_shims.hpp>
 #include <vexlite/dialect/numeric_shims.hpp>
@@ -20,8 +22,8 @@
 namespace vexlite::detail {
 
 inline constexpr std::span<const shim> shim_tables[] = {
-    numeric_shims,    work_item_shims, pointer_builtin_shims, cast_shims,
-    miscompile_shims, language_shims,  driver_shims,          capabilities};
+    embedded_shims, back_end_shims,   numeric_shims,  work_item_shims, pointer_builtin_shims,
+    cast_shims,     miscompile_shims, language_shims, driver_shims,    capabilities};
 
 /// Adds the hooks that any shim may call, whichever others are on.
 inline void add_helper_hooks(std::vector<hook>& list) {
@@ -115,7 +117,7 @@ public:
     bool choose(std::string_view item) {
         if (item == "all" || item == "none") {
             for (shim_slot& slot : slots_) {
-                if (slot.entry.name == emulation_shim) continue;
+                if (slot.entry.narrows_what_runs) continue;
                 slot.state = item == "all" ? shim_state::on : shim_state::barred;
             }
             return true;

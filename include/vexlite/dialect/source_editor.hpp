@@ -49,6 +49,13 @@ struct launch_notes {
     bool fixes_global_size = false;
 };
 
+/// Whether `word` is the type `scalar` or a vector of it, or a conversion to one.
+inline bool names_type(std::string_view word, std::string_view scalar) {
+    if (word.starts_with("as_")) word.remove_prefix(3);
+    if (word.starts_with("convert_")) word = word.substr(8, word.find('_', 8) - 8);
+    return word.starts_with(scalar) && bytes_of_type(word) > 0;
+}
+
 class source_editor {
 public:
     struct token {

@@ -63,6 +63,8 @@ inline constexpr hook memory_hooks[] = {
     if (is_far) mirrored %= period == 0 ? 1 : period;
     return mirrored < size ? mirrored : period - twice - mirrored;
 })"},
+    {"quotient", only(type::index), "#define $self(i, factor, shift) (($T)((ulong)(i) * factor >> shift))"},
+    {"high", only(type::u64), "#define $self(x) ((uint)((x) >> 32))"},
     {"lane_number", untyped, "#define $self(lane) ((vx_index)0x##lane)"},
 
     // Memory interleaves real and imaginary parts; a pack keeps them apart.
@@ -128,7 +130,7 @@ inline constexpr hook real_hooks[] = {
     {"lowest", floats, "#define $self vx_constant_$type(-INFINITY)"},
     {"highest", unsigned_integers, "#define $self vx_constant_$type(-1)"},
     {"lowest", unsigned_integers, "#define $self vx_constant_$type(0)"},
-    {"highest", integers, "#define $self vx_constant_$type(0x7fffffffffffffffL >> (64 - $bits))"},
+    {"highest", integers, "#define $self vx_constant_$type(~(($base)1 << ($bits - 1)))"},
     {"lowest", integers, "#define $self (~vx_highest_$type)"},
 
     // Signed overflow is undefined, and one compiler's loops and their tails then disagree.

@@ -78,17 +78,10 @@ inline void route_calls(source_editor& source, std::span<const hook> replacement
     }
 }
 
-/// Whether `word` is a double type, or a conversion to one.
-inline bool names_doubles(std::string_view word) {
-    if (word.starts_with("as_")) word.remove_prefix(3);
-    if (word.starts_with("convert_")) word = word.substr(8, word.find('_', 8) - 8);
-    return word.starts_with("double") && bytes_of_type(word) > 0;
-}
-
 /// Some compilers would turn them into floats without a word.
 inline void refuse_doubles(source_editor& source) {
     for (std::size_t at = 0; at < source.size(); ++at) {
-        if (!source[at].is_users || !names_doubles(source.word(at))) continue;
+        if (!source[at].is_users || !names_type(source.word(at), "double")) continue;
         source.refuse(at,
                       "your OpenCL C uses double, which the device lacks. Use float, or write the work as an "
                       "expression: fp64_mode::emulate covers expressions, not OpenCL C");

@@ -198,7 +198,7 @@ struct expression {
     /// These check the expression, but do not evaluate it.
     auto shape() const { return detail::members_of<expression>::shape(*this); }
     std::size_t rank() const { return shape().size(); }
-    std::size_t size() const { return detail::members_of<expression>::size(*this); }
+    std::size_t size() const { return detail::host_size(detail::members_of<expression>::size(*this)); }
     auto context() const { return detail::members_of<expression>::context(*this); }
 
     /// A view, as of an array.

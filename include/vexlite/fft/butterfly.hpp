@@ -57,10 +57,10 @@ private:
     /// Names -sin(2 pi k / radix).
     constexpr int minus_sine(int k) { return constant(radix_ + k % radix_, root_of_unity(k, radix_).im); }
 
-    constexpr int constant(int name, long double value) {
+    constexpr int constant(int name, fixed value) {
         if (!std::exchange(is_defined_[name], true)) {
             out_ << "    const fft_real k" << name << " = CONSTANT(";
-            write_literal(out_, value);
+            write_literal(out_, to_double(value));
             out_ << ");\n";
         }
         return name;

@@ -35,7 +35,7 @@ VEXLITE_LAZY std::vector<int> choose_radices(std::uint64_t n, int largest) {
         }
         if (!best.empty() && chosen.size() >= best.size()) return;
         for (auto radix = radices.rbegin(); radix != radices.rend(); ++radix) {
-            const bool is_allowed = *radix <= largest || *radix == 11 || *radix == 13;
+            const bool is_allowed = *radix <= largest || (*radix % 2 == 1 && *radix <= 13 && *radix != 9);
             if (*radix > ceiling || !is_allowed || rest % *radix != 0) continue;
             chosen.push_back(*radix);
             self(self, rest / *radix, *radix);

@@ -58,10 +58,10 @@ struct fft_geometry {
         return halved;
     }
 
-    long double scale() const {
-        long double points = 1;
+    double scale() const {
+        double points = 1;
         for (const std::size_t axis : axes)
-            points *= static_cast<long double>(cosine.type > 0 ? cosine.period(shape[axis]) : shape[axis]);
+            points *= static_cast<double>(cosine.type > 0 ? cosine.period(shape[axis]) : shape[axis]);
         if (norm == fft_norm::ortho) return 1 / std::sqrt(points);
         return is_inverse() == (norm == fft_norm::backward) ? 1 / points : 1;
     }

@@ -140,7 +140,7 @@ VEXLITE_LAZY std::vector<group_stage> make_stages(const fft_pass& pass, const gr
     const std::uint64_t length = pass.work_length;
     std::vector<int> chosen = radices_of(pass, budget.preferred_radix);
     // Where a work-item holds that many values anyway, large radices save an exchange for free.
-    const std::vector<int> larger = radices_of(pass, max_radix);
+    const std::vector<int> larger = radices_of(pass, 2 * budget.preferred_radix);
     if (larger.size() < chosen.size() && lines * length > budget.max_items * budget.preferred_radix)
         chosen = larger;
     if (chosen.empty()) chosen = {1};

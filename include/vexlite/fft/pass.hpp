@@ -72,7 +72,7 @@ struct port {
     port_form form = port_form::complex;
     port_chirp chirp = port_chirp::none;
     bool conjugates = false;
-    long double scale = 1;
+    double scale = 1;
     /// The length that `form` refers to, and the lengths before and after a chirp's padding.
     std::uint64_t real_length = 0;
     std::uint64_t chirp_length = 0;

@@ -15,6 +15,15 @@ namespace vexlite::detail {
 
 inline constexpr int widest_fft_pack = 8;
 
+VEXLITE_LAZY fft_tuning fft_tuning_of(const context_state& context) {
+    fft_tuning tuned = context.tuned.fft;
+    if (!context.limits().has_few_registers || !context.tuned.is_gpu_shaped) return tuned;
+    tuned.max_contiguous = tuned.contiguous_points = tuned.strided_points = 512;
+    tuned.max_strided = 64;
+    tuned.item_points = tuned.radix = 4;
+    return tuned;
+}
+
 VEXLITE_LAZY std::size_t fft_group_limit(const context_state& context) {
     const device_facts& device = context.device.facts();
     return std::min({context.tuned.fft.max_group_size, device.max_group_size, device.max_item_sizes[0]});
@@ -46,7 +55,7 @@ VEXLITE_LAZY bool has_large_local_memory(context_state& context) {
 
 VEXLITE_LAZY fft_limits limits_of(const context_state& context, type element,
                                   bool with_large_memory = false) {
-    const fft_tuning& tuned = context.tuned.fft;
+    const fft_tuning tuned = fft_tuning_of(context);
     // A line in a work-item's loops takes up to some 16 iterations a value.
     std::uint64_t most = context.compiler.limits().loop_budget / 16;
     if (context.tuned.is_gpu_shaped) {
@@ -81,7 +90,7 @@ pass_chain best_chain(context_state& context, type element, const Plan& plan) {
 
 VEXLITE_LAZY std::optional<group_schedule> best_schedule(context_state& context, const fft_pass& pass,
                                                          type element, std::size_t group_limit) {
-    const fft_tuning& tuned = context.tuned.fft;
+    const fft_tuning tuned = fft_tuning_of(context);
     // A tangled load reads two values and a root for each point, so an item has registers for half as many.
     const int share = pass.in.form == port_form::tangled && pass.work_length <= 8 * group_limit ? 2 : 1;
     group_budget budget = {group_limit,
@@ -100,7 +109,7 @@ VEXLITE_LAZY std::optional<group_schedule> best_schedule(context_state& context,
 
 VEXLITE_LAZY pass_program<> program_for(context_state& context, const fft_pass& pass, type element,
                                         std::size_t group_limit, bool with_tables) {
-    const fft_tuning& tuned = context.tuned.fft;
+    const fft_tuning tuned = fft_tuning_of(context);
     const int max_width = context.limits().max_width;
     pass_program<> program = {pass, pass_tables(element, !with_tables)};
     if (!context.tuned.is_gpu_shaped) {

@@ -103,14 +103,14 @@ VEXLITE_LAZY struct pass_program {
     }
 
 private:
-    static std::string literal_of(long double value) {
+    static std::string literal_of(double value) {
         std::string text;
         text_writer out(text);
         write_literal(out, value);
         return concat("LITERAL(", text, ")");
     }
 
-    void define_scale(std::string_view name, long double scale) {
+    void define_scale(std::string_view name, double scale) {
         define(name, "SCALES", scale != 1);
         define(name, "SCALE", literal_of(scale));
     }
@@ -161,10 +161,10 @@ private:
         if (end.sequence == port_sequence::plain) return;
 
         const std::uint64_t n = end.stored_length;
-        constexpr long double root_of_two = std::numbers::sqrt2_v<long double>;
+        constexpr double root_of_two = std::numbers::sqrt2;
         define(side, "LENGTH", concat(n, "u"));
         define(side, "LEAD", concat(end.lead, "u"));
-        define(side, "END_SCALE", literal_of(!end.scales_ends ? 1 : is_in ? root_of_two : 1 / root_of_two));
+        define(side, "END_SCALE", literal_of(!end.scales_ends ? 1 : is_in ? root_of_two : root_of_two / 2));
         if (end.sequence == port_sequence::folded) define_roots(side, n / 2 + 1, 1, 4 * n);
         if (end.sequence == port_sequence::chirp) define_roots(side, 2 * n, 1, 2 * n);
         if (end.sequence == port_sequence::turned)

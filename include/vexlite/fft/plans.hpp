@@ -70,7 +70,7 @@ VEXLITE_LAZY pass_chain plan_response(port source, std::uint64_t length, std::ui
                                       const fft_limits& limits) {
     fft_planner planner(limits);
     source.padded_length = length;
-    const port result = {.scale = 1.0L / static_cast<long double>(length)};
+    const port result = {.scale = 1 / static_cast<double>(length)};
     const tensor spectrum = rows == 1 ? tensor{result, {1}} : planner.new_tensor({length}, {1});
     planner.add_complex({length}, {0}, {source, {1}}, spectrum);
     // A transform of one point only moves it.

@@ -120,10 +120,20 @@ vx_inline COMPLEX$w element$w(PARAMETERS, const vx_index offset, const vx_index 
 #endif
 }
 #elif $IN && IN_SEQUENCE == SEQUENCE_CHIRP
+// By doubling, since the square needs twice an index's bits.
+vx_inline vx_index square_modulo(const vx_index k, const vx_index modulus) {
+    vx_index rest = 0;
+    for (int bit = 8 * sizeof k - 1; bit >= 0; --bit) {
+        rest -= rest >= modulus - rest ? modulus - rest : 0 - rest;
+        if (k >> bit & 1) rest -= rest >= modulus - k ? modulus - k : 0 - k;
+    }
+    return rest;
+}
+
 vx_inline COMPLEX$w element$w(PARAMETERS, const vx_index offset, const vx_index p) {
-    const ulong k = p < IN_LENGTH ? p : PADDED_LENGTH - p;
+    const vx_index k = p < IN_LENGTH ? p : PADDED_LENGTH - p;
     if (k >= IN_LENGTH) return ZERO$w;
-    const COMPLEX$w chirp = root$w(ARGUMENTS, 0, (vx_index)(k * k % (2 * (ulong)IN_LENGTH)), IN_ROOTS);
+    const COMPLEX$w chirp = root$w(ARGUMENTS, 0, square_modulo(k, 2 * (vx_index)IN_LENGTH), IN_ROOTS);
     if (p < IN_LENGTH) STORE$w(response + (PADDED_LENGTH + p), 1, 0, chirp);
     return CONJUGATE$w(chirp);
 }

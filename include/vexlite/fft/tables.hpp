@@ -11,28 +11,13 @@
 
 namespace vexlite::detail {
 
-/// Without the standard product's slow care for infinities.
-template <std::floating_point Real>
-std::complex<Real> times(const std::complex<Real>& a, const std::complex<Real>& b) {
-    return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
-}
-
-template <std::floating_point Real>
-std::complex<Real> complex_root(std::uint64_t k, std::uint64_t n) {
-    const unit_root root = root_of_unity(k, n);
-    return {static_cast<Real>(root.re), static_cast<Real>(root.im)};
-}
-
 /// exp(-pi i k^2 / n), for k below 2^32.
-template <std::floating_point Real>
-std::complex<Real> chirp_value(std::uint64_t k, std::uint64_t n) {
-    return complex_root<Real>(k * k, 2 * n);
-}
+inline fixed_complex chirp_value(std::uint64_t k, std::uint64_t n) { return root_of_unity(k * k, 2 * n); }
 
-/// A plain recursive transform of `n` values that lie `stride` apart. `roots` has `n * stride` entries.
-template <std::floating_point Real>
-void host_transform(const std::complex<Real>* in, std::complex<Real>* out, std::size_t n, std::size_t stride,
-                    const std::vector<std::complex<Real>>& roots) {
+/// A plain recursive transform of `n` values that lie `stride` apart, over `n`. `roots` has `n * stride`
+/// entries.
+VEXLITE_LAZY void host_transform(const fixed_complex* in, fixed_complex* out, std::size_t n,
+                                 std::size_t stride, const std::vector<fixed_complex>& roots) {
     if (n == 1) {
         *out = *in;
         return;
@@ -40,16 +25,16 @@ void host_transform(const std::complex<Real>* in, std::complex<Real>* out, std::
     std::size_t radix = 2;
     while (n % radix != 0) ++radix;
     const std::size_t part = n / radix;
+    const fixed_complex share = {fixed_ratio(1, radix)};
     for (std::size_t r = 0; r < radix; ++r)
         host_transform(in + r * stride, out + r * part, part, stride * radix, roots);
-    std::complex<Real> column[13];
+    fixed_complex column[13];
     for (std::size_t k = 0; k < part; ++k) {
-        for (std::size_t r = 1; r < radix; ++r) column[r] = times(out[k + r * part], roots[r * k * stride]);
-        column[0] = out[k];
+        for (std::size_t r = 0; r < radix; ++r) column[r] = out[k + r * part] * roots[r * k * stride] * share;
         for (std::size_t q = 0; q < radix; ++q) {
-            std::complex<Real> sum = column[0];
+            fixed_complex sum = column[0];
             for (std::size_t r = 1; r < radix; ++r)
-                sum += times(column[r], roots[r * q % radix * part * stride]);
+                sum = sum + column[r] * roots[r * q % radix * part * stride];
             out[k + q * part] = sum;
         }
     }
@@ -71,8 +56,7 @@ public:
 
     /// exp(-2 pi i (first + k step) / n) for k below `count`.
     std::size_t add_roots(std::uint64_t count, std::uint64_t step, std::uint64_t n, std::uint64_t first = 0) {
-        for (std::uint64_t k = 0; k < count && !counts_only_; ++k)
-            push(complex_root<double>(first + k * step, n));
+        for (std::uint64_t k = 0; k < count && !counts_only_; ++k) push(root_of_unity(first + k * step, n));
         return std::exchange(size_, size_ + count);
     }
 
@@ -84,19 +68,19 @@ public:
     }
 
     std::size_t add_chirp(std::uint64_t n) {
-        for (std::uint64_t k = 0; k < n && !counts_only_; ++k) push(chirp_value<double>(k, n));
+        for (std::uint64_t k = 0; k < n && !counts_only_; ++k) push(chirp_value(k, n));
         return std::exchange(size_, size_ + n);
     }
 
     /// The spectrum of Bluestein's filter for `n` points, divided by its length.
     std::size_t add_filter(std::uint64_t n, std::uint64_t padded) {
-        if (!counts_only_)
-            element_ == type::c32 ? push_filter<double>(n, padded) : push_filter<long double>(n, padded);
+        if (!counts_only_) push_filter(n, padded);
         return std::exchange(size_, size_ + padded);
     }
 
 private:
-    void push(const std::complex<double>& value) {
+    void push(const fixed_complex& exact) {
+        const std::complex value(to_double(exact.re), to_double(exact.im));
         if (element_ == type::c32) {
             floats_.emplace_back(value);
         } else {
@@ -104,19 +88,15 @@ private:
         }
     }
 
-    template <std::floating_point Real>
     void push_filter(std::uint64_t n, std::uint64_t padded) {
-        std::vector<std::complex<Real>> filter(padded);
-        std::vector<std::complex<Real>> roots(padded);
-        std::vector<std::complex<Real>> spectrum(padded);
-        for (std::uint64_t k = 0; k < n; ++k)
-            filter[k] = filter[(padded - k) % padded] = conj(chirp_value<Real>(k, n));
-        for (std::uint64_t k = 0; k < padded; ++k) {
-            roots[k] = 2 * k <= padded ? complex_root<Real>(k, padded) : conj(roots[padded - k]);
-        }
-        host_transform(filter.data(), spectrum.data(), padded, 1, roots);
-        for (const std::complex<Real>& value : spectrum)
-            push(std::complex<double>(value / static_cast<Real>(padded)));
+        const auto count = static_cast<std::size_t>(padded);
+        std::vector<fixed_complex> filter(count), roots(count), spectrum(count);
+        for (std::size_t k = 0; k < n; ++k)
+            filter[k] = filter[(count - k) % count] = chirp_value(k, n).conjugate();
+        for (std::size_t k = 0; k < count; ++k)
+            roots[k] = 2 * k <= count ? root_of_unity(k, count) : roots[count - k].conjugate();
+        host_transform(filter.data(), spectrum.data(), count, 1, roots);
+        for (const fixed_complex& value : spectrum) push(value);
     }
 
     type element_;

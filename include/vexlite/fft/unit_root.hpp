@@ -3,41 +3,38 @@
 // Roots of unity for butterflies and twiddle tables, and exact literals for them.
 
 #include <bit>
-#include <numbers>
 
 #include <vexlite/codegen/text.hpp>
+#include <vexlite/fft/fixed_point.hpp>
 
 namespace vexlite::detail {
 
-struct unit_root {
-    long double re;
-    long double im;
-};
-
 /// Each term of the series of sine and cosine over the one before, without the angle.
-inline constexpr std::array<long double, 22> taylor_ratios = [] {
-    std::array<long double, 22> ratios = {};
-    for (std::size_t power = 2; power < ratios.size(); ++power) ratios[power] = 1.0L / (power * (power - 1));
+inline constexpr std::array<fixed, 20> taylor_ratios = [] {
+    std::array<fixed, 20> ratios = {};
+    for (std::size_t power = 2; power < ratios.size(); ++power)
+        ratios[power] = fixed_ratio(1, power * (power - 1));
     return ratios;
 }();
 
 /// exp(-2 pi i k / n). The angle is folded into one octant in integers, so no rounding error grows with it.
-constexpr unit_root root_of_unity(std::uint64_t k, std::uint64_t n) {
+constexpr fixed_complex root_of_unity(std::uint64_t k, std::uint64_t n) {
+    constexpr fixed quarter_pi = 0x3243f6a8885a308d;
     const std::uint64_t eighths = 8 * (k % n);
     const std::uint64_t octant = eighths / n;
     const std::uint64_t within = octant % 2 == 0 ? eighths % n : n - eighths % n;
-    const long double angle =
-        std::numbers::pi_v<long double> / 4 * static_cast<long double>(within) / static_cast<long double>(n);
-    long double cosine = 1;
-    long double sine = 1;
+    const fixed angle = fixed_product(quarter_pi, fixed_ratio(within, n)),
+                square = fixed_product(angle, angle);
+    fixed cosine = fixed_one;
+    fixed sine = fixed_one;
     for (std::size_t power = taylor_ratios.size() - 2; power > 0; power -= 2) {
-        cosine = 1 - cosine * (angle * angle * taylor_ratios[power]);
-        sine = 1 - sine * (angle * angle * taylor_ratios[power + 1]);
+        cosine = fixed_one - fixed_product(cosine, fixed_product(square, taylor_ratios[power]));
+        sine = fixed_one - fixed_product(sine, fixed_product(square, taylor_ratios[power + 1]));
     }
-    sine *= angle;
+    sine = fixed_product(sine, angle);
     const bool is_steep = (octant + 1) / 2 % 2 == 1;
-    const long double x = is_steep ? sine : cosine;
-    const long double y = is_steep ? cosine : sine;
+    const fixed x = is_steep ? sine : cosine;
+    const fixed y = is_steep ? cosine : sine;
     return {octant >= 2 && octant < 6 ? -x : x, octant < 4 ? -y : y};
 }
 
@@ -51,9 +48,9 @@ constexpr void write_hexadecimal(text_writer& out, double value) {
 }
 
 /// The arguments of the `literal` hook: a double, and the two floats that emulate it.
-constexpr void write_literal(text_writer& out, long double value) {
+constexpr void write_literal(text_writer& out, double value) {
     const auto high = static_cast<float>(value);
-    write_hexadecimal(out, static_cast<double>(value));
+    write_hexadecimal(out, value);
     out << ", ";
     write_hexadecimal(out, high);
     out << "f, ";

@@ -1,6 +1,6 @@
 #pragma once
 
-// All calls to MPI, and the protocol by which an error on one rank reaches the others.
+// All communication, and the protocol by which an error on one rank reaches the others.
 //
 // Every call that communicates starts with a round: an all-gather of one fixed-size ballot from each rank.
 // Since all rounds look alike to MPI, a rank that has failed, refused a statement or left can answer
@@ -21,6 +21,7 @@
 #include <vexlite/codegen/text.hpp>
 #include <vexlite/errors.hpp>
 #include <vexlite/mpi/failure.hpp>
+#include <vexlite/mpi/thread_rule.hpp>
 
 namespace vexlite::mpi {
 
@@ -81,9 +82,11 @@ public:
     /// Dropping the last handle tells the other ranks, and does not wait for them.
     static std::shared_ptr<channel> open(MPI_Comm users) {
         check_usable(users);
+
         // MPI will call `close_all`, and a module with a live thread-local object is not unloaded.
         [[maybe_unused]] static thread_local const std::string pin(64, ' ');
         const std::shared_ptr<channel> opened(new channel(users));
+        opened->free_dropped_twins();
         registry& all = the_registry();
         const std::lock_guard lock(all.mutex);
         if (!std::exchange(all.watches_finalize, true)) {
@@ -93,12 +96,12 @@ public:
             check_mpi(MPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr));
             check_mpi(MPI_Comm_free_keyval(&key));
         }
-        std::erase_if(all.channels, [](const auto& each) { return each->is_dropped_ && each->try_close(); });
+
         all.channels.push_back(opened);
         return {opened.get(), [opened](channel*) {
                     const std::lock_guard held(the_registry().mutex);
                     opened->is_dropped_ = true;
-                    opened->try_close();
+                    if (opened->threads_.is_safe_here()) opened->try_leave();
                 }};
     }
 
@@ -119,6 +122,7 @@ public:
     /// Returns every rank's ballot, or throws the same error on all: that of the first rank with a `trouble`.
     std::span<const ballot> agree(const purpose& intent, const payload& data,
                                   std::optional<failure> trouble) {
+        if (communicator_ != MPI_COMM_NULL) threads_.enter();
         await_notice();
         if (breach_) breach_->raise();
         post({intent,
@@ -138,12 +142,13 @@ public:
 
     /// Tells the others, without waiting, that this rank throws from a call that does not communicate.
     void announce(const failure& refusal) {
-        await_notice();
-        if (breach_) return;
+        if (communicator_ == MPI_COMM_NULL) return;
+        if (threads_.allows_this_thread()) await_notice();
+        if (breach_ || unsent_) return;
         ballot notice = {{text_hash(refusal.cause())}, standing::refused, refusal.kind};
         refusal.cause().copy(notice.data.data(), payload_bytes - 1);
-        post(notice);
-        has_notice_ = true;
+        unsent_ = notice;
+        if (threads_.allows_this_thread() && !has_notice_) send_notice();
     }
 
     /// Messages between one pair of ranks are matched in order.
@@ -191,9 +196,39 @@ private:
     static int close_all(MPI_Comm /*self*/, int /*key*/, void* /*value*/, void* /*extra*/) {
         registry& all = the_registry();
         const std::lock_guard lock(all.mutex);
-        while (!all.channels.empty())
-            std::erase_if(all.channels, [](auto& each) { return each->try_close(); });
+        for (bool is_busy = true; std::exchange(is_busy, false);) {
+            for (const auto& each : all.channels) is_busy |= !each->try_leave();
+        }
+        for (const auto& each : std::exchange(all.channels, {})) MPI_Comm_free(&each->communicator_);
         return MPI_SUCCESS;
+    }
+
+    /// MPI_Comm_free is collective, and ranks drop their handles at different times. So it waits until they
+    /// are together again: here, for earlier channels of the same ranks that all have finished with.
+    void free_dropped_twins() {
+        registry& all = the_registry();
+        std::vector<std::shared_ptr<channel>> twins;
+        std::vector<int> are_finished;
+        std::unique_lock lock(all.mutex);
+        for (const auto& each : all.channels) {
+            int likeness = MPI_UNEQUAL;
+            check_mpi(MPI_Comm_compare(communicator_, each->communicator_, &likeness));
+            const bool is_finished = each->is_dropped_ && each->try_leave();
+            if (likeness != MPI_CONGRUENT) continue;
+            twins.push_back(each);
+            are_finished.push_back(is_finished ? 1 : 0);
+        }
+        lock.unlock();
+        if (twins.empty()) return;
+        check_mpi(MPI_Allreduce(MPI_IN_PLACE, are_finished.data(), static_cast<int>(twins.size()), MPI_INT,
+                                MPI_MIN, communicator_));
+        for (std::size_t k = 0; k < twins.size(); ++k) {
+            if (are_finished[k] == 0) continue;
+            lock.lock();
+            std::erase(all.channels, twins[k]);
+            lock.unlock();
+            check_mpi(MPI_Comm_free(&twins[k]->communicator_));
+        }
     }
 
     static void check_usable(MPI_Comm users) {
@@ -213,6 +248,7 @@ private:
 
     explicit channel(MPI_Comm users) {
         int count = 0;
+        threads_.enter();
         check_mpi(MPI_Comm_dup(users, &communicator_));
         check_mpi(MPI_Comm_rank(communicator_, &rank_));
         check_mpi(MPI_Comm_size(communicator_, &count));
@@ -229,10 +265,20 @@ private:
 
     void post(const ballot& own) { check_mpi(start_round(own)); }
 
+    void send_notice() {
+        if (!unsent_ || breach_) return;
+        post(*unsent_);
+        unsent_.reset();
+        has_notice_ = true;
+    }
+
     void await_notice() {
-        if (!std::exchange(has_notice_, false)) return;
-        check_mpi(MPI_Wait(&round_, MPI_STATUS_IGNORE));
-        look_for_breach();
+        if (!has_notice_) send_notice();
+        while (std::exchange(has_notice_, false)) {
+            check_mpi(MPI_Wait(&round_, MPI_STATUS_IGNORE));
+            look_for_breach();
+            send_notice();
+        }
     }
 
     /// Unless all ranks refused alike, they are now at different places in the program. Their later calls
@@ -289,30 +335,29 @@ private:
         }
     }
 
-    /// Goes as far as it can without waiting: ends an open round, says that this rank leaves, frees.
-    bool try_close() noexcept {
+    /// Goes as far as it can without waiting: ends an open round, then says that this rank leaves.
+    bool try_leave() noexcept {
         while (communicator_ != MPI_COMM_NULL) {
             int has_ended = 0;
             if (MPI_Test(&round_, &has_ended, MPI_STATUS_IGNORE) == MPI_SUCCESS && has_ended == 0)
                 return false;
             if (std::exchange(has_notice_, false)) look_for_breach();
-            if (breach_) {
-                MPI_Comm_free(&communicator_);
-                communicator_ = MPI_COMM_NULL;
-            } else {
-                start_round({.state = standing::left, .kind = error_kind::execution});
-                breach_ = {error_kind::argument, {"vexlite: a vx::mpi::context is used after MPI_Finalize"}};
-            }
+            if (breach_) break;
+            start_round({.state = standing::left, .kind = error_kind::execution});
+            breach_ = {error_kind::argument, {"vexlite: a vx::mpi::context is used after MPI_Finalize"}};
         }
         return true;
     }
 
+    thread_rule threads_;
     MPI_Comm communicator_ = MPI_COMM_NULL;
     MPI_Request round_ = MPI_REQUEST_NULL;
     int rank_ = 0;
     std::vector<ballot> ballots_;
     /// Whether the open round is one that this rank did not wait for.
     bool has_notice_ = false;
+    /// One that came up on a thread which may not call MPI.
+    std::optional<ballot> unsent_;
     /// Guarded by the registry's mutex.
     bool is_dropped_ = false;
     /// Why there can be no more rounds.

@@ -85,6 +85,22 @@ purpose purpose_of_reducing(const std::tuple<Partials...>& /*partials*/, std::ui
     return purpose_of(size, "reduce", Partials::root.value.folds..., Partials::root.value.works_on...);
 }
 
+/// Knuth's error-free sum. The volatile steps survive -ffast-math and x87's longer registers.
+class compensated_sum {
+public:
+    void add(double term) {
+        const volatile double sum = sum_ + term, taken = sum - sum_, kept = sum - taken;
+        const volatile double of_sum = sum_ - kept, of_term = term - taken;
+        error_ += of_sum + of_term;
+        sum_ = sum;
+    }
+
+    double value() const { return is_finite(sum_) ? sum_ + error_ : sum_; }
+
+private:
+    double sum_ = 0, error_ = 0;
+};
+
 /// Reads the ballots in the order of `partials_of`.
 class folder {
 public:
@@ -130,20 +146,27 @@ private:
         return read_payload<T>(ballots_[rank], offset_ - sizeof(T));
     }
 
+    /// Only integers are multiplied here. They wrap around, as they do on a device.
     template <class T>
     T total(bool adds) {
-        // Integers wrap around, as they do on a device.
-        using real_or_complex =
-            std::conditional_t<std::floating_point<T>, long double, std::complex<long double>>;
-        using wide = std::conditional_t<std::integral<T>, std::uint64_t, real_or_complex>;
-        std::optional<wide> result;
-        for (int rank = 0; rank < world_.size(); ++rank) {
-            if (!holds_any(rank)) continue;
-            const auto partial = static_cast<wide>(read_payload<T>(ballots_[rank], offset_));
-            result = !result ? partial : adds ? *result + partial : *result * partial;
+        if constexpr (std::integral<T>) {
+            std::uint64_t result = adds ? 0 : 1;
+            for (int rank = 0; rank < world_.size(); ++rank) {
+                const auto partial = static_cast<std::uint64_t>(read_payload<T>(ballots_[rank], offset_));
+                if (holds_any(rank)) result = adds ? result + partial : result * partial;
+            }
+            offset_ += sizeof(T);
+            return static_cast<T>(result);
+        } else if constexpr (std::floating_point<T>) {
+            compensated_sum sum;
+            for (int rank = 0; rank < world_.size(); ++rank) {
+                if (holds_any(rank)) sum.add(read_payload<T>(ballots_[rank], offset_));
+            }
+            offset_ += sizeof(T);
+            return static_cast<T>(sum.value());
+        } else {
+            return {total<typename T::value_type>(adds), total<typename T::value_type>(adds)};
         }
-        offset_ += sizeof(T);
-        return static_cast<T>(result.value_or(wide(adds ? 0 : 1)));
     }
 
     template <class T>

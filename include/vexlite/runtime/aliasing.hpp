@@ -19,6 +19,14 @@ inline bool same_elements(const node_plan& a, const node_plan& b) {
     return same_array(*a.memory, *b.memory) && a.elements == b.elements && key_of(a.map) == key_of(b.map);
 }
 
+/// OpenCL leaves it undefined to write through one of these while the other is in use, whichever the
+/// elements: a buffer and its sub-buffer, or two sub-buffers that overlap.
+inline bool are_nested(const storage& a, const storage& b) {
+    return a.root == b.root && a.handle() != b.handle() &&
+           a.root_offset < b.root_offset + b.buffer.handle.size() &&
+           b.root_offset < a.root_offset + a.buffer.handle.size();
+}
+
 inline bool overlap(const node_plan& a, const node_plan& b) {
     if (a.memory == nullptr || b.memory == nullptr || a.memory->root != b.memory->root) return false;
     if (a.size == 0 || b.size == 0) return false;
@@ -49,6 +57,10 @@ inline void check_targets_apart(const bound_statement& statement) {
                      : a.memory == b.memory))
                 throw argument_error("vexlite: two targets of one statement overlap, so the result has no "
                                      "one meaning; give each its own elements");
+            if (a.memory != nullptr && b.memory != nullptr && are_nested(*a.memory, *b.memory))
+                throw argument_error(
+                    "vexlite: OpenCL forbids writing a buffer and its sub-buffer in one kernel; assign them "
+                    "in two statements, or use two slices of the buffer");
         }
     }
 }
@@ -61,8 +73,10 @@ inline bool meets_target(const bound_statement& statement, int k, bool in_step) 
     const node_plan& read = statement.plans[k];
     for (int t = statement.length() - 1; t >= 0 && is_vector_operand(statement.nodes[k]);
          t = statement.nodes[t].first - 1) {
-        if (statement.nodes[t].is_vector() && overlap(read, statement.plans[t]) &&
-            !(in_step && same_elements(read, statement.plans[t])))
+        const node_plan& written = statement.plans[t];
+        if (!statement.nodes[t].is_vector() || read.size == 0 || written.size == 0) continue;
+        if (overlap(read, written) ? !(in_step && same_elements(read, written))
+                                   : are_nested(*read.memory, *written.memory))
             return true;
     }
     return false;

@@ -59,7 +59,9 @@ public:
           shims_(initial_shims(device_.facts(), options)),
           limits_(shims_.limits(device_.facts())),
           cache_(context_.get(), device_),
-          shows_kernels_(environment_choice("VEXLITE_SHOW_KERNELS", {"0", "1"}) == 1U) {}
+          shows_kernels_(environment_choice("VEXLITE_SHOW_KERNELS", {"0", "1"}) == 1U) {
+        if (!limits_.switched_off.empty()) default_to_zero(limits_.switched_off.c_str());
+    }
 
     shim_set shims() const { return shims_.rebound(device_.facts()); }
     const device_limits& limits() const { return limits_; }

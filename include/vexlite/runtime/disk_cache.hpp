@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstdlib>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -21,8 +20,8 @@ namespace vexlite::detail {
 class disk_cache {
 public:
     disk_cache() : limit_(limit_in_bytes()) {
-        const char* chosen = std::getenv("VEXLITE_CACHE_DIR");
-        if (limit_ > 0) folder_ = chosen != nullptr ? chosen : user_folder(user_files::cache);
+        if (limit_ > 0)
+            folder_ = environment_path("VEXLITE_CACHE_DIR").value_or(user_folder(user_files::cache));
         accepts_more_ = is_on();
     }
 
@@ -32,7 +31,7 @@ public:
 
     /// Empty if the value is missing or damaged.
     std::string find(std::string_view key) const {
-        const std::string path = path_of(key);
+        const std::filesystem::path path = path_of(key);
         std::string file;
         if (read_file(path, file, limit_)) return {};
         const std::string_view checked = std::string_view(file).substr(file.find('\n') + 1);
@@ -74,7 +73,9 @@ private:
     static std::size_t hash_of(std::string_view text) { return std::hash<std::string_view>()(text); }
     static std::string checksum_line(std::string_view text) { return concat(hash_of(text), "\n"); }
     static std::string head_of(std::string_view key) { return concat(key.size(), "\n", key); }
-    std::string path_of(std::string_view key) const { return concat(folder_, "/", hash_of(key), extension); }
+    std::filesystem::path path_of(std::string_view key) const {
+        return folder_ / concat(hash_of(key), extension);
+    }
 
     /// Removes the files used longest ago, and drafts that a killed writer left. Other files are not ours.
     void trim_to(std::uintmax_t bytes) const {
@@ -97,7 +98,7 @@ private:
     }
 
     std::size_t limit_;
-    std::string folder_;
+    std::filesystem::path folder_;
     std::size_t room_ = 0;
     bool accepts_more_ = false;
 };

@@ -15,6 +15,16 @@ inline std::string environment_text(const char* name) {
     return value == nullptr ? "" : value;
 }
 
+/// Unless the user has set it. Setting races with other threads' getenv, so it happens once at most.
+inline void default_to_zero(const char* name) {
+    if (std::getenv(name) != nullptr) return;
+#if defined(_WIN32)
+    _putenv_s(name, "0");
+#else
+    setenv(name, "0", 0);
+#endif
+}
+
 /// Which of `valid` the variable names, ignoring case.
 inline std::optional<std::size_t> environment_choice(const char* name,
                                                      std::initializer_list<std::string_view> valid) {

@@ -5,33 +5,59 @@
 #include <cerrno>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
+#include <optional>
 #include <system_error>
 
 #include <vexlite/codegen/text.hpp>
-#include <vexlite/runtime/environment.hpp>
 
 namespace vexlite::detail {
+
+/// Nothing if the variable is not set. Windows has names that no narrow string can spell.
+inline std::optional<std::filesystem::path> environment_path(const char* name) {
+#if defined(_WIN32)
+    const wchar_t* value = _wgetenv(std::filesystem::path(name).c_str());
+#else
+    const char* value = std::getenv(name);
+#endif
+    return value == nullptr ? std::nullopt : std::optional(std::filesystem::path(value));
+}
+
+inline std::FILE* open_file(const std::filesystem::path& path, const char* mode) {
+#if defined(_WIN32)
+    return _wfopen(path.c_str(), std::filesystem::path(mode).c_str());
+#else
+    return std::fopen(path.c_str(), mode);
+#endif
+}
+
+/// For a message, in UTF-8.
+inline std::string text_of(const std::filesystem::path& path) {
+    const std::u8string text = path.u8string();
+    return {text.begin(), text.end()};
+}
 
 enum class user_files : std::uint8_t { cache, configuration };
 
 /// vexlite's own folder among the user's, which need not exist yet. Empty if the user has no home.
-inline std::string user_folder(user_files kind) {
+inline std::filesystem::path user_folder(user_files kind) {
     const bool is_cache = kind == user_files::cache;
+    const auto below = [](const char* variable, const char* rest) {
+        const std::filesystem::path base = environment_path(variable).value_or("");
+        return base.empty() ? base : base / rest / "vexlite";
+    };
 #if defined(_WIN32)
-    const std::string base = environment_text(is_cache ? "LOCALAPPDATA" : "APPDATA");
-    return base.empty() ? base : concat(base, "\\vexlite");
+    return below(is_cache ? "LOCALAPPDATA" : "APPDATA", "");
 #else
-    const std::string base = environment_text(is_cache ? "XDG_CACHE_HOME" : "XDG_CONFIG_HOME");
     // The XDG specification says to ignore a relative path.
-    if (base.starts_with('/')) return concat(base, "/vexlite");
+    if (auto chosen = below(is_cache ? "XDG_CACHE_HOME" : "XDG_CONFIG_HOME", ""); chosen.is_absolute())
+        return chosen;
 #if defined(__APPLE__)
-    const char* below_home = is_cache ? "/Library/Caches" : "/Library/Application Support";
+    return below("HOME", is_cache ? "Library/Caches" : "Library/Application Support");
 #else
-    const char* below_home = is_cache ? "/.cache" : "/.config";
+    return below("HOME", is_cache ? ".cache" : ".config");
 #endif
-    const std::string home = environment_text("HOME");
-    return home.empty() ? home : concat(home, below_home, "/vexlite");
 #endif
 }
 
@@ -51,10 +77,10 @@ inline std::int64_t clock_ticks() { return std::chrono::system_clock::now().time
 inline std::error_code last_file_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
 
 /// Fails with `file_too_large` past `max_bytes`, and `no_such_file_or_directory` for a missing file.
-[[nodiscard]] inline std::error_code read_file(const std::string& path, std::string& contents,
+[[nodiscard]] inline std::error_code read_file(const std::filesystem::path& path, std::string& contents,
                                                std::size_t max_bytes) {
     contents.clear();
-    std::FILE* file = std::fopen(path.c_str(), "rb");
+    std::FILE* file = open_file(path, "rb");
     if (file == nullptr) return last_file_error();
     char block[1 << 14];
     std::size_t count = sizeof block;
@@ -68,25 +94,24 @@ inline std::error_code last_file_error() { return {errno != 0 ? errno : EIO, std
 }
 
 /// Creates the folders on the way. Readers see the old file or the new; after a failure the old one stays.
-[[nodiscard]] inline std::error_code write_file_atomically(const std::string& path,
+[[nodiscard]] inline std::error_code write_file_atomically(const std::filesystem::path& path,
                                                            std::string_view contents) {
-    const std::filesystem::path target(path);
     std::error_code failure;
-    if (target.has_parent_path()) std::filesystem::create_directories(target.parent_path(), failure);
+    if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path(), failure);
     if (failure) return failure;
 
-    std::string draft;
+    std::filesystem::path draft;
     std::FILE* file = nullptr;
     // Mode x refuses a name that another writer has taken.
     for (std::int64_t tick = clock_ticks(); file == nullptr; ++tick) {
-        draft = concat(path, ".", tick, ".tmp");
-        file = std::fopen(draft.c_str(), "wbx");
+        (draft = path) += concat(".", tick, ".tmp");
+        file = open_file(draft, "wbx");
         if (file == nullptr && errno != EEXIST) return last_file_error();
     }
     const bool is_whole = std::fwrite(contents.data(), 1, contents.size(), file) == contents.size();
     if (std::fclose(file) != 0 || !is_whole) failure = last_file_error();
-    if (!failure) std::filesystem::rename(draft, target, failure);
-    if (failure) std::remove(draft.c_str());
+    if (!failure) std::filesystem::rename(draft, path, failure);
+    if (std::error_code ignored; failure) std::filesystem::remove(draft, ignored);
     return failure;
 }
 

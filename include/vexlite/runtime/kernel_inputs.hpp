@@ -165,10 +165,10 @@ public:
             ++at;
         if (at == parameters_.size())
             pass("const vx_index", name, factor, at).pass("const vx_index", "shift$a", shift, at);
-        shape.long_indices ? write("(") : write("((vx_index)((ulong)");
+        shape.long_indices ? write("(") : write("vx_quotient_index(");
         // What is the same along a tile's row can then leave its loop.
         stays_in_row&& divisor % shape.tile_columns == 0 ? write("row_start") : write("(i)");
-        shape.long_indices ? write(" / divisor$a)\n", at) : write(" * divisor$a >> shift$a))\n", at);
+        shape.long_indices ? write(" / divisor$a)\n", at) : write(", divisor$a, shift$a)\n", at);
     }
 
     std::span<const entry> parameters() const { return parameters_; }

@@ -17,10 +17,9 @@ inline constexpr std::string_view tuning_format = "1";
 inline constexpr std::size_t max_tuning_bytes = 1 << 20;
 
 /// Empty if there is to be none.
-inline std::string tuning_path() {
-    if (const char* chosen = std::getenv("VEXLITE_TUNING_FILE")) return chosen;
-    const std::string folder = user_folder(user_files::configuration);
-    return folder.empty() ? folder : concat(folder, "/tuning.ini");
+inline std::filesystem::path tuning_path() {
+    const std::filesystem::path folder = user_folder(user_files::configuration);
+    return environment_path("VEXLITE_TUNING_FILE").value_or(folder.empty() ? folder : folder / "tuning.ini");
 }
 
 inline bool is_same_word(std::string_view a, std::string_view b) {
@@ -141,8 +140,8 @@ inline stored_tuning parse_tuning(std::string_view text, const device_facts& dev
 }
 
 /// `text` receives the file's. Whatever is wrong with it, the values are usable.
-inline stored_tuning load_tuning(const std::string& path, const device_facts& device, const tuning& defaults,
-                                 std::string& text) {
+inline stored_tuning load_tuning(const std::filesystem::path& path, const device_facts& device,
+                                 const tuning& defaults, std::string& text) {
     const std::error_code failure = read_file(path, text, max_tuning_bytes);
     if (!failure || failure == std::errc::no_such_file_or_directory)
         return parse_tuning(text, device, defaults);

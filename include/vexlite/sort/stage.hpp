@@ -45,7 +45,7 @@ VEXLITE_LAZY sort_shape choose_sort_shape(const context_state& context, std::siz
                 .groups_per_unit = 4};
     }
     // An item's share of the tile is odd, which spreads the items over the banks.
-    const std::size_t unroll = 32 / bytes + 1;
+    const std::size_t unroll = context.limits().has_few_registers ? 1 : 32 / bytes + 1;
     constexpr std::size_t local_bytes_per_item = 128;
     const std::size_t group = std::bit_floor(
         std::min<std::uint64_t>({128, group_limit, device.local_memory / local_bytes_per_item}));

@@ -18,7 +18,7 @@ constexpr void write_sort_types(text_writer& out, node_list nodes, int k) {
     const type key = nodes[k].result;
     const std::size_t value_bytes = nodes[k].arity > 1 ? bytes_of(nodes[k - 1].result) : 0;
     const auto bits = [](std::size_t bytes) {
-        return bytes == 16 ? "ulong2" : name_of(integer_of(bytes, false));
+        return bytes == 16 ? "uint4" : name_of(integer_of(bytes, false));
     };
     out << "#define SUM vx_index\n#define ADD(a, b) ((a) + (b))\n#define ZERO 0\n#define KEY "
         << bits(bytes_of(key)) << "\n#define WORD " << bits(std::max<std::size_t>(bytes_of(key), 4))

@@ -2,6 +2,7 @@
 
 // All that a user has told a tuner.
 
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -44,7 +45,7 @@ struct tuning_job {
     std::function<std::size_t(const config&)> declared_local_bytes = {};
     std::vector<held_argument> arguments = {};
     std::vector<expectation> expectations = {};
-    std::string journal_path = {};
+    std::filesystem::path journal_path = {};
     std::function<void(const trial&)> on_trial = {};
 };
 

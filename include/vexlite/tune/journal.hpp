@@ -28,7 +28,7 @@ namespace vexlite::detail {
 class journal {
 public:
     /// Without a path nothing is kept. `subject` is all that the trials depend on, apart from their keys.
-    journal(std::string path, std::string_view subject) : path_(std::move(path)) {
+    journal(std::filesystem::path path, std::string_view subject) : path_(std::move(path)) {
         if (path_.empty()) return;
         boost::crc_32_type checksum;
         checksum.process_bytes(subject.data(), subject.size());
@@ -84,12 +84,12 @@ private:
     static constexpr char line_break = '\v';
 
     [[noreturn]] void fail(std::string_view action, std::error_code why) const {
-        throw argument_error(concat("vexlite: cannot ", action, " the journal ", path_, " (", why.message(),
-                                    "); name another"));
+        throw argument_error(concat("vexlite: cannot ", action, " the journal ", text_of(path_), " (",
+                                    why.message(), "); name another"));
     }
 
     [[noreturn]] void refuse(std::string_view why) const {
-        throw argument_error(concat("vexlite: ", path_, " ", why,
+        throw argument_error(concat("vexlite: ", text_of(path_), " ", why,
                                     ". It was left as it is; remove it, or name another journal"));
     }
 
@@ -132,7 +132,7 @@ private:
         if (!(file_ << line << '\n' << std::flush)) fail("write", last_file_error());
     }
 
-    std::string path_;
+    std::filesystem::path path_;
     std::ofstream file_;
     std::string against_;
     std::map<std::string, std::pair<trial, std::string>> earlier_;

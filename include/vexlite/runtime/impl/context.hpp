@@ -36,6 +36,10 @@ inline const boost::compute::command_queue& checked_queue(const boost::compute::
         throw argument_error(
             "vexlite: the queue given to a context runs out of order; give an in-order queue");
     }
+    const vexlite::device device(queue.get_device());
+    if (const std::string_view why = why_unusable(device.facts()); !why.empty())
+        throw unsupported_error(concat("vexlite: ", device.name(), " cannot be used: ", why,
+                                       ". Choose another with a filter or OCL_DEVICE"));
     return queue;
 }
 

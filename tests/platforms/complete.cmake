@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.21)
+# Each kernel that the headers define must be launched by kinds.cpp, and each stage must have a case there.
+set(output "")
+foreach(shape cpu gpu)
+    execute_process(COMMAND ${CMAKE_COMMAND} -E env LD_PRELOAD=${IDLE} IDLE_DEVICE=builds VEXLITE_SHAPE=${shape}
+        ${KINDS} --run_test=*<float> --run_test=packing_* ERROR_VARIABLE printed COMMAND_ERROR_IS_FATAL ANY)
+    string(APPEND output "${printed}")
+endforeach()
+
+# Only NVIDIA's own driver builds these.
+set(for_nvidia fill clear survey sweep clear_board)
+# A stage without a kernel of its own is named by the case that has it.
+set(case_of_views views)
+set(case_of_borders borders_and_joins)
+set(case_of_joining borders_and_joins)
+
+file(READ ${CMAKE_CURRENT_LIST_DIR}/kinds.cpp kinds)
+file(GLOB_RECURSE headers ${HEADERS}/*.hpp)
+foreach(header IN LISTS headers)
+    file(READ ${header} text)
+    string(REGEX MATCHALL "kernel void (vx_fixed_group )?[a-z_]+\\(" heads "${text}")
+    list(TRANSFORM heads REPLACE ".* ([a-z_]+)\\(" "\\1")
+    cmake_path(GET header PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    list(APPEND kernels ${heads})
+    list(APPEND kernels_of_${folder} ${heads})
+    if(text MATCHES "inline constexpr stage_text")
+        list(APPEND stages ${folder})
+    endif()
+endforeach()
+
+list(REMOVE_ITEM kernels ${for_nvidia})
+foreach(kernel IN LISTS kernels ITEMS combine)
+    if(NOT output MATCHES "launched ${kernel}\n")
+        message(SEND_ERROR "no case in kinds.cpp launches the kernel ${kernel}")
+    endif()
+endforeach()
+foreach(stage IN LISTS stages)
+    if(NOT kernels_of_${stage} AND NOT (case_of_${stage} AND kinds MATCHES "\\(${case_of_${stage}},"))
+        message(SEND_ERROR "name the case in kinds.cpp that has the stage in ${stage}/")
+    endif()
+endforeach()
