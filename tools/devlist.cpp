@@ -133,7 +133,7 @@ nlohmann::ordered_json describe(const vx::device& device, bool is_default) {
 /// One write, so that no lock is held when another thread forks.
 void show_progress(const std::string& shims, std::size_t done, std::size_t count) {
     const bool overwrites = isatty(STDERR_FILENO) != 0;
-    if (!overwrites && done < count) return;
+
     const std::string line = vx::detail::concat(overwrites ? "\r\33[K" : "", "  ", done, " of ", count,
                                                 " probes with VEXLITE_SHIMS=", shims,
                                                 !overwrites     ? "\n"

@@ -4,6 +4,8 @@
 // With IDLE_DEVICE=launches the driver gets the launches, at which Clover ends its builds. Otherwise it gets
 // no command, since rusticl would wait for a fence that the idle device cannot give.
 
+#include <fcntl.h>
+
 #include "../models/interpose.hpp"
 
 namespace {
@@ -71,3 +73,10 @@ cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem, cl_mem, size_t, size_
                            const cl_event*, cl_event* event) {
     return skip(queue, event);
 }
+
+// Panfrost also wants a fence for the constants that it uploads while it builds.
+extern "C" int drmSyncobjExportSyncFile(int /*device*/, uint32_t /*handle*/, int* file) {
+    *file = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    return 0;
+}
+extern "C" int drmSyncobjImportSyncFile(int /*device*/, uint32_t /*handle*/, int /*file*/) { return 0; }

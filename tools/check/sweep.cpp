@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdlib>
 #include <future>
+#include <optional>
 
 #include <vexlite/runtime/context.hpp>
 
@@ -52,54 +53,72 @@ bool has_doubles(const probe& subject) {
            (subject.kind != probe_kind::family && is_double(signature_of(subject).result));
 }
 
-/// A line for each probe: the verdict's number, the error and the detail, parted by tabs.
-std::string run_here(std::size_t position, const std::string& shims, std::span<const probe> batch,
-                     std::size_t samples) {
+/// The first probes, which can share a kernel.
+std::span<const probe> first_batch(std::span<const probe> probes, std::size_t most) {
+    const auto shares = [&](const probe& each) {
+        return each.kind != probe_kind::family && each.kind == probes[0].kind && each.on == probes[0].on &&
+               has_doubles(each) == has_doubles(probes[0]);
+    };
+    std::size_t count = 1;
+    while (count < std::min(most, probes.size()) && shares(probes[count])) ++count;
+    return probes.first(count);
+}
+
+std::vector<outcome> run_batch(const vx::context& ctx, std::span<const probe> batch, std::size_t samples) {
+    try {
+        return batch[0].kind == probe_kind::family ? std::vector{run_family(ctx, batch[0])}
+                                                   : run_operations(ctx, batch, samples);
+    } catch (const vx::unsupported_error& refusal) {
+        if (batch.size() > 1) throw;
+        return {{verdict::refused, 0, refusal.what()}};
+    }
+}
+
+/// Sends a line for each probe: the verdict's number, the error and the detail, parted by tabs. One process
+/// takes many batches, since loading the compiler takes longer than most builds.
+void run_here(const device_summary& device, const std::string& shims, std::span<const probe> probes,
+              const sweep_options& options) {
     setenv("VEXLITE_SHIMS", (shims + ",+await-first-launch").c_str(), 1);
     // A stored binary would hide what the compiler does today.
     setenv("VEXLITE_CACHE_DIR", "", 1);
-    const vx::context ctx(vx::devices().at(position),
-                          {.fp64 = has_doubles(batch[0]) ? vx::fp64_mode::emulate : vx::fp64_mode::require});
-    std::vector<outcome> outcomes;
-    try {
-        outcomes = batch[0].kind == probe_kind::family ? std::vector{run_family(ctx, batch[0])}
-                                                       : run_operations(ctx, batch, samples);
-    } catch (const vx::unsupported_error& refusal) {
-        if (batch.size() > 1) throw;
-        outcomes = {{verdict::refused, 0, refusal.what()}};
+    const vx::device chosen = vx::devices().at(device.position);
+    std::optional<vx::context> contexts[2];
+    while (!probes.empty()) {
+        const std::span<const probe> batch = first_batch(probes, options.batch);
+        const bool emulates = has_doubles(batch[0]) && !chosen.has_fp64();
+        std::optional<vx::context>& ctx = contexts[emulates ? 1 : 0];
+        if (!ctx)
+            ctx.emplace(chosen, vx::context_options{.fp64 = emulates ? vx::fp64_mode::emulate
+                                                                     : vx::fp64_mode::require});
+        std::string lines;
+        for (const outcome& each : run_batch(*ctx, batch, options.samples))
+            lines += concat(static_cast<int>(each.result), "\t", with_digits(each.error, 6), "\t",
+                            on_one_line(each.detail), "\t\n");
+        send_to_parent(lines);
+        probes = probes.subspan(batch.size());
     }
-    std::string lines;
-    for (const outcome& each : outcomes) {
-        lines += concat(static_cast<int>(each.result), "\t", with_digits(each.error, 6), "\t",
-                        on_one_line(each.detail), "\t\n");
-    }
-    return lines;
-}
-
-bool can_share_kernel(const probe& a, const probe& b) {
-    return a.kind != probe_kind::family && a.kind == b.kind && a.on == b.on &&
-           has_doubles(a) == has_doubles(b);
 }
 
 /// Splits a batch that does not run until the probes at fault stand alone.
-void run_batch(const device_summary& device, const std::string& shims, std::span<const probe> batch,
-               const sweep_options& options, std::vector<outcome>& outcomes) {
-    const child_result child = run_in_child(
-        [&] { return run_here(device.position, shims, batch, options.samples); }, options.time_limit);
-    if (child.ending == verdict::right) {
-        for (const std::string& line : split(child.text, '\n')) {
+void run_all(const device_summary& device, const std::string& shims, std::span<const probe> probes,
+             const sweep_options& options, std::vector<outcome>& outcomes) {
+    while (!probes.empty()) {
+        const child_result child =
+            run_in_child([&] { return run_here(device, shims, probes, options), ""; }, options.time_limit);
+        for (const std::string& line : split(child.sent, '\n')) {
             const std::vector<std::string> fields = split(line, '\t');
             outcomes.push_back({static_cast<verdict>(std::stoi(fields.at(0))),
                                 std::strtod(fields.at(1).c_str(), nullptr), fields.at(2)});
+            probes = probes.subspan(1);
         }
-    } else if (batch.size() == 1) {
-        outcomes.push_back({child.ending, 0, on_one_line(child.text)});
-    } else if (child.ending == verdict::hung && child.text.starts_with("no answer")) {
-        // Each halving would wait out the limit again.
-        for (const probe& each : batch) run_batch(device, shims, {&each, 1}, options, outcomes);
-    } else {
-        run_batch(device, shims, batch.first(batch.size() / 2), options, outcomes);
-        run_batch(device, shims, batch.subspan(batch.size() / 2), options, outcomes);
+        if (probes.empty()) return;
+        const std::span<const probe> batch = first_batch(probes, options.batch);
+        sweep_options finer = options;
+        // Each step would wait out the limit again.
+        finer.batch = child.text.starts_with("no answer") ? 1 : (batch.size() + 7) / 8;
+        batch.size() == 1 ? outcomes.push_back({child.ending, 0, on_one_line(child.text)})
+                          : run_all(device, shims, batch, finer, outcomes);
+        probes = probes.subspan(batch.size());
     }
 }
 
@@ -122,22 +141,27 @@ std::vector<device_summary> find_devices(const sweep_options& options) {
 
 std::vector<outcome> sweep(const device_summary& device, const std::string& shims,
                            std::span<const probe> probes, const sweep_options& options) {
-    std::vector<std::span<const probe>> batches;
-    for (auto rest = probes; !rest.empty(); rest = rest.subspan(batches.back().size())) {
-        std::size_t count = 1;
-        while (count < std::min(options.batch, rest.size()) && can_share_kernel(rest[0], rest[count]))
-            ++count;
-        batches.push_back(rest.first(count));
+    // Enough shares to balance the jobs and to show progress. The last probes are the slowest, so they start
+    // first.
+    const std::size_t least =
+        std::max(probes.size() / (3 * options.jobs), std::min<std::size_t>(probes.size() / options.jobs, 16));
+    std::vector<std::span<const probe>> shares;
+    for (auto rest = probes; !rest.empty(); rest = rest.subspan(shares.back().size())) {
+        std::size_t count = 0;
+        while (count <= least && count < rest.size())
+            count += first_batch(rest.subspan(count), options.batch).size();
+        shares.push_back(rest.first(count));
     }
-    std::vector<std::vector<outcome>> results(batches.size());
+    std::vector<std::vector<outcome>> results(shares.size());
     std::atomic<std::size_t> next = 0, done = 0;
     const auto work = [&] {
-        for (std::size_t k = next++; k < batches.size(); k = next++) {
-            run_batch(device, shims, batches[k], options, results[k]);
-            if (options.report) options.report(shims, done += batches[k].size(), probes.size());
+        for (std::size_t taken = ++next; taken <= shares.size(); taken = ++next) {
+            const std::size_t k = shares.size() - taken;
+            run_all(device, shims, shares[k], options, results[k]);
+            if (options.report) options.report(shims, done += shares[k].size(), probes.size());
         }
     };
-    std::vector<std::future<void>> workers(std::max<std::size_t>(options.jobs, 1));
+    std::vector<std::future<void>> workers(options.jobs);
     for (auto& each : workers) each = std::async(std::launch::async, work);
     for (auto& each : workers) each.get();
     std::vector<outcome> outcomes;

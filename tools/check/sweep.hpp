@@ -18,7 +18,7 @@ struct sweep_options {
     /// How many probes share a kernel.
     std::size_t batch = 48;
     std::chrono::seconds time_limit{60};
-    /// The batches that run at once.
+    /// The processes that run at once.
     std::size_t jobs = 1;
     /// Told the shims, the probes that are done and all, from any thread.
     std::function<void(const std::string&, std::size_t, std::size_t)> report = {};
