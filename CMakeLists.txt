@@ -22,6 +22,8 @@ else()
 endif()
 target_include_directories(vexlite ${include_kind} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(vexlite INTERFACE cxx_std_20)
+# Writing a kernel takes more constant evaluation than MSVC allows by default, and more sections than an object file has.
+target_compile_options(vexlite INTERFACE "$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/constexpr:steps100000000;/bigobj>")
 target_link_libraries(vexlite INTERFACE Boost::headers OpenCL::OpenCL Threads::Threads)
 
 # Installed with or without MPI, so that a package built here serves those who have it.

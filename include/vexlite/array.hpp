@@ -48,7 +48,7 @@ public:
     array(const vexlite::context& ctx, const extents& shape, const Source& source) {
         const detail::map_handle map = map_of(shape);
         if constexpr (std::same_as<Source, T>) {
-            take(vector<T>(ctx, map->chain[0].size(), source), map);
+            take(vector<T>(ctx, detail::host_size(map->chain[0].size()), source), map);
         } else {
             slot() = detail::allocate(*state_of(ctx), detail::type_of<T>, map->chain[0].size());
             slot()->shape = map;

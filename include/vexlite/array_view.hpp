@@ -93,7 +93,7 @@ auto relaid(E&& e, const Change& change, const extents* usual = nullptr) {
 template <class Value>
 struct members_of {
     static vexlite::extents shape(const Value& e) { return shape_of(e); }
-    static std::size_t size(const Value& e) { return product_of(shape_of(e)); }
+    static std::size_t size(const Value& e) { return host_size(product_of(shape_of(e))); }
 
     static vexlite::context context(const Value& e) {
         static_assert(!across_ranks<Value>::value,

@@ -73,9 +73,8 @@ namespace detail {
 /// An expression may have more elements than a 32-bit host can count.
 inline std::size_t host_size(std::uint64_t count) {
     if (count == static_cast<std::size_t>(count)) return static_cast<std::size_t>(count);
-    throw size_error("vexlite: " + std::to_string(count) +
-                     " does not fit this host's std::size_t; assign count_of, argmin_of or argmax_of to a "
-                     "scalar<std::uint64_t>");
+    throw size_error("vexlite: a size, count or position of " + std::to_string(count) +
+                     " does not fit this host's std::size_t; take the job in parts, or build for 64 bits");
 }
 
 }  // namespace detail

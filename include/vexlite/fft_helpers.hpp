@@ -14,7 +14,8 @@ namespace vexlite {
 
 /// The least length from `n` on whose only prime factors are 2, 3, 5 and 7.
 inline std::size_t next_fast_size(std::size_t n) {
-    return detail::least_fast_length(detail::checked_count(n, "the length for next_fast_size"));
+    return detail::host_size(
+        detail::least_fast_length(detail::checked_count(n, "the length for next_fast_size")));
 }
 
 namespace detail {

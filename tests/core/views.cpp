@@ -72,6 +72,20 @@ BOOST_AUTO_TEST_CASE(overlapping_sub_buffers_read_the_old_values) {
     BOOST_TEST(throws<vx::argument_error>([&] { vx::tie(head, tail) = std::tuple(1, 2); }, {"overlap"}));
 }
 
+BOOST_AUTO_TEST_CASE(a_kernel_never_uses_a_buffer_beside_its_sub_buffer) {
+    const std::size_t length = ctx.device().handle().get_info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+    const vx::context fresh(ctx.queue());
+    const std::vector<int> values = support::random_values<int>(2 * length, 4, 0, 1e6);
+    vx::vector<int> whole(fresh, values);
+    vx::vector<int> head(fresh, whole.buffer().create_subbuffer(CL_MEM_READ_WRITE, 0, length * sizeof(int)));
+    const auto before = fresh.stats().allocations;
+    head = whole.slice(length, 2 * length);
+    BOOST_TEST(fresh.stats().allocations == before + 1, "the operand is copied first");
+    BOOST_TEST(matches(head, length, [&](std::size_t i) { return values[length + i]; }));
+    BOOST_TEST(throws<vx::argument_error>(
+        [&] { vx::tie(head, whole.slice(length, 2 * length)) = std::tuple(1, 2); }, {"sub-buffer"}));
+}
+
 BOOST_AUTO_TEST_CASE(halves_swap_through_tie) {
     vx::vector<int> x(ctx, {1, 2, 3, 4, 5, 6});
     vx::tie(x.slice(0, 3), x.slice(3, 6)) = std::tuple(x.slice(3, 6), x.slice(0, 3));

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <optional>
 #include <stdexcept>
+#include <thread>
 
 #include "harness.hpp"
 
@@ -33,6 +34,36 @@ BOOST_AUTO_TEST_CASE(a_missing_device_or_bad_weight_on_one_rank_is_an_error_on_a
         support::throws<vx::argument_error>(with_weight(is_odd_one ? NAN : 1), {"on rank 2", "weight"}));
     BOOST_TEST(support::throws<vx::argument_error>(with_weight(0), {"weight 0"}));
     BOOST_TEST(support::throws<vx::argument_error>([] { return vx::mpi::context(MPI_COMM_NULL); }, {"null"}));
+}
+
+BOOST_AUTO_TEST_CASE(only_the_main_thread_calls_mpi_when_it_is_funneled) {
+    int level = 0;
+    MPI_Query_thread(&level);
+    BOOST_TEST_REQUIRE(level == MPI_THREAD_FUNNELED);
+    std::optional<vx::mpi::context> world(std::in_place, MPI_COMM_WORLD, support::shared_context());
+    support::verdict refusal = false;
+    std::thread([&] {
+        refusal = support::throws<vx::argument_error>([&] { world->finish(); }, {"MPI_THREAD_SERIALIZED"});
+    }).join();
+    BOOST_TEST(refusal);
+    check_context_works(*world);
+    const int tests = observed_tests();
+    std::thread([&] { world.reset(); }).join();
+    BOOST_TEST(observed_tests() == tests);
+}
+
+BOOST_AUTO_TEST_CASE(communicators_are_freed_together_and_do_not_pile_up) {
+    constexpr int count = 20;
+    const int at_start = observed_frees();
+    for (int made = 0; made < count; ++made) {
+        std::optional<vx::mpi::context> world(std::in_place, MPI_COMM_WORLD, support::shared_context());
+        const int frees = observed_frees();
+        world.reset();
+        BOOST_TEST(observed_frees() == frees);
+    }
+    // Each context also frees the communicator of its machine.
+    BOOST_TEST(observed_frees() - at_start >= count + count / 2);
+    BOOST_TEST(same_on_all_ranks(observed_frees() - at_start));
 }
 
 BOOST_AUTO_TEST_CASE(a_failed_build_on_one_rank_is_thrown_by_the_next_collective_on_all) {

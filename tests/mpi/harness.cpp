@@ -1,5 +1,6 @@
 #include "harness.hpp"
 
+#include <atomic>
 #include <chrono>
 #include <cstring>
 #include <thread>
@@ -8,9 +9,13 @@ namespace {
 
 vx::mpi::traffic seen_by_mpi;
 MPI_Comm current_world = MPI_COMM_WORLD;
+std::atomic<int> tests_made = 0, communicators_freed = 0;
 
 struct mpi_session {
-    mpi_session() { MPI_Init(nullptr, nullptr); }
+    mpi_session() {
+        int granted = 0;
+        MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &granted);
+    }
     ~mpi_session() { MPI_Finalize(); }
 };
 
@@ -27,6 +32,19 @@ int MPI_Wait(MPI_Request* request, MPI_Status* status) {
         if (tries > 20) std::this_thread::sleep_for(std::chrono::microseconds(tries < 100 ? 50 : 2000));
     }
 }
+
+int MPI_Test(MPI_Request* request, int* has_ended, MPI_Status* status) {
+    ++tests_made;
+    return PMPI_Test(request, has_ended, status);
+}
+
+int MPI_Comm_free(MPI_Comm* ranks) {
+    ++communicators_freed;
+    return PMPI_Comm_free(ranks);
+}
+
+int mpi_test::observed_tests() { return tests_made; }
+int mpi_test::observed_frees() { return communicators_freed; }
 
 int MPI_Isend(const void* data, int count, MPI_Datatype type, int to, int tag, MPI_Comm ranks,
               MPI_Request* request) {

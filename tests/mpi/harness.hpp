@@ -38,6 +38,8 @@ void on_worlds(const std::vector<weights>& worlds, const std::function<void(cons
 
 /// What this process has handed to MPI, counted through MPI's profiling interface.
 vx::mpi::traffic observed_traffic();
+int observed_tests();
+int observed_frees();
 
 /// Whether every rank of the current world has these bytes.
 bool same_on_all_ranks(const void* bytes, std::size_t count);

@@ -112,6 +112,15 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(positions, T, reals) {
                      [](std::size_t at) { return (static_cast<double>(at) - 500) / 4; });
 }
 
+BOOST_AUTO_TEST_CASE(long_integers) {
+    const auto i = vx::element_index(support::shared_context(), 1003);
+    const vx::vector<std::int64_t> got = (i << 33) / 7 % 1001 + where(i > 500, i * i, min(i, 5)) + (i < 9);
+    expect(matches(got.to_host(), [](std::int64_t at) {
+        return (at << 33) / 7 % 1001 + (at > 500 ? at * at : std::min<std::int64_t>(at, 5)) +
+               (at < 9 ? 1 : 0);
+    }));
+}
+
 BOOST_AUTO_TEST_CASE_TEMPLATE(tiles, T, reals) {
     const sample<T> s(200 * 300);
     const vx::array<T> turned = vx::transpose(vx::reshape(s.x, {200, 300}));

@@ -1,9 +1,9 @@
 vexlite_test(portability_test NO_REGISTER LIBRARIES driver_model
-    SOURCES capabilities.cpp drivers.cpp quirks.cpp repair.cpp reported_devices.cpp)
+    SOURCES capabilities.cpp drivers.cpp embedded.cpp quirks.cpp repair.cpp reported_devices.cpp)
 # Each translation unit compiles the same templates again, so the files are built as one.
 set_target_properties(portability_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
-foreach(suite reported_devices repairs)
+foreach(suite embedded reported_devices repairs)
     vexlite_register_test(portability_${suite} portability_test DRIVER pocl
         ARGUMENTS --run_test=${suite} ENVIRONMENT PORTABILITY_CLANG=${DRIVER_MODEL_CLANG})
 endforeach()

@@ -12,11 +12,19 @@ inline constexpr std::array opaque_exponents = {
     hook{"exponent_field", only(type::f32),
          "#define $self(a) ((int)((as_uint(a) ^ get_work_dim() >> 2) << 1 >> 24))"}};
 
+inline constexpr hook opaque_truths[] = {
+    scalar_hook("to_long", only(type::boolean), "$head { return (uint)x ^ get_work_dim() >> 2; }"),
+    scalar_hook("to_ulong", only(type::boolean), "$head { return vx_to_long_bool(x); }")};
+
 inline constexpr shim back_end_shims[] = {
     {.name = "r600-classes",
      .reason = "with LLVM 19, isfinite and its kin abort the compiler: Cannot select: is_fpclass",
      .applies = is_clover_on_r600,
      .hooks = joined_hooks<opaque_exponents, replacing<only(type::f32), "isfinite", "isinf", "isnormal">>},
+    {.name = "midgard-truths",
+     .reason = "a comparison that is widened to 64 bits is left out of the program: Unhandled ALU op b2i64",
+     .applies = is_panfrost_on_midgard,
+     .hooks = opaque_truths},
     {.name = "few-registers",
      .reason = "the compiler crashes, or reports success without a program, if it runs out of registers",
      .applies =

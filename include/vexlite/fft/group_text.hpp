@@ -140,8 +140,9 @@ inline constexpr std::string_view group_text = R"(
 
 kernel void vx_fixed_group transform(PARAMETERS) {
     local EXCHANGED exchange[LOCAL_SLOTS];
-    const uint member = (uint)(vx_get_global_id(0) % VX_GROUP_SIZE);
-    const vx_index group = (vx_index)(vx_get_global_id(0) / VX_GROUP_SIZE);
+    // Narrowed first: Panfrost has no remainder of 64 bits by a constant ("Unhandled ALU op umod").
+    const vx_index item = (vx_index)vx_get_global_id(0), group = item / VX_GROUP_SIZE;
+    const uint member = (uint)(item % VX_GROUP_SIZE);
     const vx_index first_line = (GOES_BACKWARDS ? vx_guarded_index(GROUPS - 1 - group) : group) * LINES;
     fft_value v[VALUES];
     STAGES

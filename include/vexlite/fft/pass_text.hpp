@@ -230,7 +230,8 @@ vx_inline void tangle(PARAMETERS, const uint k, fft_value* v) {
 // Pair j of a signal, from the conjugates of pairs j / 2 and n - 1 - j / 2 of its even_odd sequence.
 vx_inline fft_value interleaved(const uint j, const fft_value front, const fft_value back) {
     const fft_value a = CONJUGATE(front), b = CONJUGATE(back);
-    return j % 2 == 0 ? (fft_value)(a.lo, b.hi) : (fft_value)(a.hi, b.lo);
+    // Choosing between two whole values aborts LLVM's R600 back end: "Cannot select: insert_subvector".
+    return (fft_value)(j % 2 == 0 ? a.lo : a.hi, j % 2 == 0 ? b.hi : b.lo);
 }
 )";
 

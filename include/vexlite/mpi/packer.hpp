@@ -39,7 +39,7 @@ public:
              {.value = &pieces, .bytes = sizeof pieces},
              {.value = &runs, .bytes = sizeof runs},
              {.value = &direction, .bytes = sizeof direction}}};
-        kernel_.launch({{divide_up(rows * runs, group_) * group_}, {group_}}, arguments);
+        kernel_.launch({{host_size(divide_up(rows * runs, group_) * group_)}, {group_}}, arguments);
     }
 
 private:

@@ -26,7 +26,7 @@ namespace vexlite::detail::ranks {
 using mpi::block;
 
 inline block between(std::uint64_t first, std::uint64_t end) {
-    return {first, end > first ? end - first : 0};
+    return {host_size(first), host_size(end > first ? end - first : 0)};
 }
 
 inline block intersection(const block& a, const block& b) {
@@ -34,7 +34,7 @@ inline block intersection(const block& a, const block& b) {
 }
 
 inline block scaled(const block& rows, std::uint64_t width) {
-    return {rows.offset * width, rows.size * width};
+    return between(rows.offset * width, rows.end() * width);
 }
 
 class partition {

@@ -95,7 +95,7 @@ private:
         std::vector<block> pieces;
         pieces.reserve(counts.size());
         for (const std::uint64_t count : counts)
-            pieces.push_back({pieces.empty() ? 0 : pieces.back().end(), count});
+            pieces.push_back({pieces.empty() ? 0 : pieces.back().end(), host_size(count)});
         return pieces;
     }
 

@@ -120,7 +120,7 @@ struct collective<weighted_sum_tag<stencil_text, Weight>> : keeps_its_node {
 
         const memory_handle patched = ranks.lease(out, plan.strip_size);
         ranks.attempt([&] {
-            if (plan.strip_size > 0) apply(strips, patched, {0, plan.strip_size});
+            if (plan.strip_size > 0) apply(strips, patched, between(0, plan.strip_size));
             for (const auto& [elements, place] : plan.patches)
                 copy_range(*patched, place, *result, elements.offset - own.offset, elements.size);
         });

@@ -96,8 +96,8 @@ public:
         return true;
     }
 
-    [[nodiscard]] bool try_launch_groups(built_kernel& kernel, std::size_t groups, std::size_t group_size) {
-        const std::size_t items = groups * group_size;
+    [[nodiscard]] bool try_launch_groups(built_kernel& kernel, std::uint64_t groups, std::size_t group_size) {
+        const std::size_t items = host_size(groups * group_size);
         return (limits_.understates_groups || group_size <= kernel.group_limit()) &&
                try_launch(kernel, {&items, 1}, {&group_size, 1});
     }

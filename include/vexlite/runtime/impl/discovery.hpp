@@ -89,7 +89,8 @@ inline device_facts query_facts(cl_device_id id) {
     facts.address_bits = device_value_of<cl_uint>(id, CL_DEVICE_ADDRESS_BITS);
     facts.global_memory = device_value_of<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE);
     facts.local_memory = device_value_of<cl_ulong>(id, CL_DEVICE_LOCAL_MEM_SIZE);
-    facts.max_allocation = device_value_of<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    facts.max_allocation =
+        std::min<cl_ulong>(device_value_of<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE), SIZE_MAX);
     constexpr cl_device_info compute_capability_major = 0x4000;
     if (is_nvidia(facts)) facts.nvidia_generation = device_value_of<cl_uint>(id, compute_capability_major);
     // Mesa 22 lists cl_khr_fp64 there, and its compiler then refuses the word double.
