@@ -88,7 +88,7 @@ void tune_device(const tune_options& options, const std::vector<kernel_family>& 
         tools::apply_settings(tuned, found.settings);
         if (!options.is_dry) vx::detail::store_tuning(path, device, defaults, tuned);
     }
-    std::cout << (options.is_dry ? "\nNothing was stored" : "\nStored in " + path) << '\n';
+    std::cout << (options.is_dry ? "\nNothing was stored" : "\nStored in " + path.string()) << '\n';
 }
 
 }  // namespace

@@ -81,7 +81,7 @@ VEXLITE_LAZY std::uint64_t work_length(std::uint64_t n, std::uint64_t limit) {
     for (const std::uint64_t length : fast_lengths_from(2 * n - 1)) {
         if (length > limit) break;
         // Powers of two leave no lane idle and need no division, which is worth about a quarter.
-        const std::uint64_t stages = choose_radices(length, 16).size();
+        const std::uint64_t stages = choose_radices(length, length > 8192 ? max_radix : 16).size();
         const std::uint64_t cost = length * (stages + 1) * (std::has_single_bit(length) ? 4 : 5);
         if (cost < best_cost) {
             best = length;

@@ -26,7 +26,20 @@ struct group_budget {
     int preferred_radix;
     /// The points that a work-item should hold.
     std::uint64_t item_points;
+    /// The points that keep the whole device busy. A smaller job is spread over more groups and work-items.
+    std::uint64_t device_points = 0;
+
+    /// Whether a work-item may hold twice its points: they are floats, and nothing has lowered the radix.
+    bool has_registers_to_spare() const { return element_bytes == 8 && preferred_radix == 16; }
 };
+
+/// Lines of reals take half the bytes, and a reflected line's runs start anywhere: either wants twice as
+/// many.
+VEXLITE_LAZY std::uint64_t wanted_run(const fft_pass& pass, const group_budget& budget) {
+    const bool is_doubled =
+        pass.in.holds_reals || pass.out.holds_reals || pass.out.form == port_form::reflected;
+    return budget.run_bytes / budget.element_bytes * (is_doubled ? 2 : 1);
+}
 
 /// Where value p of a line lies in local memory between two stages.
 struct exchange_layout {
@@ -139,9 +152,14 @@ VEXLITE_LAZY std::vector<group_stage> make_stages(const fft_pass& pass, const gr
                                                   std::uint64_t lines) {
     const std::uint64_t length = pass.work_length;
     std::vector<int> chosen = radices_of(pass, budget.preferred_radix);
-    // Where a work-item holds that many values anyway, large radices save an exchange for free.
+    // Large radices save an exchange. That is free where a work-item holds so many values anyway, and pays
+    // for the registers unless the values are doubles or are transformed twice.
     const std::vector<int> larger = radices_of(pass, 2 * budget.preferred_radix);
-    if (larger.size() < chosen.size() && lines * length > budget.max_items * budget.preferred_radix)
+    const bool is_light =
+        budget.has_registers_to_spare() && !pass.transforms_twice() &&
+        (std::has_single_bit(length) ? lines * length >= 8192 : !pass.tangles && length % 27 != 0);
+    if (larger.size() < chosen.size() &&
+        (is_light || lines * length > budget.max_items * budget.preferred_radix))
         chosen = larger;
     if (chosen.empty()) chosen = {1};
 
@@ -156,9 +174,9 @@ VEXLITE_LAZY std::vector<group_stage> make_stages(const fft_pass& pass, const gr
             done *= radix;
         }
     };
-    constexpr std::uint64_t sector_bytes = 32;
+    constexpr std::uint64_t cache_line = 128;
     const auto is_scattered = [&](int radix, std::uint64_t row) {
-        return row / radix * budget.element_bytes < sector_bytes && length > 2;
+        return row / radix * budget.element_bytes < cache_line && length > 2;
     };
     if (pass.tangles) {
         stages.push_back({2, length, divide_up(length, 2), in_strided, false, stage_role::tangle});
@@ -174,7 +192,8 @@ VEXLITE_LAZY std::vector<group_stage> make_stages(const fft_pass& pass, const gr
         stages.push_back({2, length, divide_up(pass.length, 2), out_strided, false, stage_role::untangle});
     } else if (pass.interleaves) {
         stages.push_back({2, length, length, out_strided, false, stage_role::interleave});
-    } else if (!out_strided && is_scattered(chosen.back(), length / pass.plane_rows)) {
+    } else if (!out_strided &&
+               is_scattered(chosen.back(), length / pass.plane_rows * (pass.plane_rows > 1 ? 4 : 1))) {
         stages.push_back({.done = length, .butterflies = length, .unit = pass.plane_rows});
     } else if (chosen.size() > 1) {
         stages.back().lines_fastest = out_strided;
@@ -184,13 +203,19 @@ VEXLITE_LAZY std::vector<group_stage> make_stages(const fft_pass& pass, const gr
 }
 
 /// The work-items for the stages: whole warps, each item with about the wanted number of points.
-VEXLITE_LAZY std::size_t choose_items(const group_schedule& schedule, std::uint64_t length,
+VEXLITE_LAZY std::size_t choose_items(const group_schedule& schedule, const fft_pass& pass,
                                       const group_budget& budget) {
     constexpr std::uint64_t warp = 32;
     std::uint64_t widest = 1;
     for (const group_stage& stage : schedule.stages) widest = std::max<std::uint64_t>(widest, stage.radix);
-    const std::uint64_t butterflies = divide_up(schedule.lines * length, widest);
-    for (std::uint64_t turns = std::max<std::uint64_t>(budget.item_points / widest, 1);; ++turns) {
+    const std::uint64_t points = schedule.lines * pass.work_length, butterflies = divide_up(points, widest);
+    // Half as many work-items need fewer registers in all, so that two large groups fit a compute unit and
+    // one computes while the other loads.
+    const bool is_large = points >= 8192 || (pass.transforms_twice() && pass.work_length >= 4096);
+    const bool is_deep =
+        budget.has_registers_to_spare() && (pass.tangles || (is_large && std::has_single_bit(points)));
+    for (std::uint64_t turns = std::max<std::uint64_t>(budget.item_points * (is_deep ? 2 : 1) / widest, 1);;
+         ++turns) {
         const std::uint64_t items = divide_up(butterflies, turns);
         if (items <= budget.max_items)
             return std::min<std::size_t>(divide_up(items, warp) * warp, budget.max_items);
@@ -210,20 +235,25 @@ VEXLITE_LAZY std::uint64_t busy_percent(const group_schedule& schedule) {
 }
 
 /// Nothing if one line is too much for the group.
-VEXLITE_LAZY std::optional<group_schedule> schedule_group(const fft_pass& pass, const group_budget& budget) {
+VEXLITE_LAZY std::optional<group_schedule> schedule_group(const fft_pass& pass, group_budget budget) {
     constexpr std::uint64_t max_values_per_item = 64;
     const std::uint64_t length = pass.work_length;
+    const bool is_small = pass.line_count() * length < budget.device_points;
+    if (4 * pass.line_count() * length < budget.device_points && length <= 8 * budget.max_items) {
+        budget.preferred_radix = std::min(budget.preferred_radix, 8);
+        budget.item_points = std::min<std::uint64_t>(budget.item_points, 8);
+    }
     const auto with_lines = [&](std::uint64_t lines) {
         group_schedule schedule = {lines, 1, make_stages(pass, budget, lines)};
-        schedule.items = choose_items(schedule, length, budget);
+        schedule.items = choose_items(schedule, pass, budget);
         return schedule;
     };
     std::uint64_t lines = std::max<std::uint64_t>(budget.contiguous_points / length, 1);
     if (pass.is_strided(pass.in) || pass.is_strided(pass.out)) {
-        const std::uint64_t lines_per_element = pass.in.holds_reals || pass.out.holds_reals ? 2 : 1;
-        const std::uint64_t run = std::min(budget.run_bytes / budget.element_bytes * lines_per_element,
-                                           budget.strided_points / length);
-        lines = std::bit_floor(std::max(lines, run));
+        const std::uint64_t most = budget.strided_points / length,
+                            run = std::min(wanted_run(pass, budget), most);
+        lines = std::bit_floor(
+            std::max(lines, is_small ? std::min<std::uint64_t>(run, 4) : std::max(run, most / 4)));
     } else if ((lines + 1) * length <= 2 * budget.contiguous_points &&
                busy_percent(with_lines(lines + 1)) > busy_percent(with_lines(lines)) + 5) {
         ++lines;

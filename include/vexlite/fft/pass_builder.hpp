@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include <vexlite/dialect/capabilities.hpp>
 #include <vexlite/fft/group_numbers.hpp>
 #include <vexlite/fft/lane_schedule.hpp>
 #include <vexlite/fft/plans.hpp>
@@ -77,7 +78,7 @@ VEXLITE_LAZY fft_limits limits_of(const context_state& context, type element,
             context.tuned.is_gpu_shaped ? 1U : widest_fft_pack};
 }
 
-/// Large local memory leaves room for fewer groups, so a plan takes it only to save a pass.
+/// Large local memory leaves room for fewer groups, so a plan takes it only if that saves a pass.
 template <std::invocable<const fft_limits&> Plan>
 pass_chain best_chain(context_state& context, type element, const Plan& plan) {
     pass_chain usual = plan(limits_of(context, element));
@@ -100,11 +101,29 @@ VEXLITE_LAZY std::optional<group_schedule> best_schedule(context_state& context,
                            scaled_points(tuned.strided_points, element),
                            tuned.run_bytes,
                            tuned.radix / share,
-                           scaled_points(tuned.item_points, element) / share};
+                           scaled_points(tuned.item_points, element) / share,
+                           context.device.facts().compute_units * tuned.unit_points};
     std::optional<group_schedule> usual = schedule_group(pass, budget);
-    if (usual || !has_large_local_memory(context)) return usual;
+    // Runs of under half the wanted length waste more bandwidth than large groups do.
+    const bool is_cramped = (pass.is_strided(pass.in) || pass.is_strided(pass.out)) &&
+                            std::has_single_bit(pass.work_length) &&
+                            tuned.strided_points == gpu_tuning.fft.strided_points &&
+                            2 * budget.strided_points < wanted_run(pass, budget) * pass.work_length;
+    if ((usual && !is_cramped) || !has_large_local_memory(context)) return usual;
     budget.local_bytes = large_local_bytes;
+    if (is_cramped) budget.strided_points *= 2;
     return schedule_group(pass, budget);
+}
+
+/// NVIDIA's compiler folds a constant offset into a load only where the sum cannot wrap. With 32-bit indices
+/// it keeps each address in registers instead, which these passes are short of.
+VEXLITE_LAZY bool gains_by_long_indices(const context_state& context, const fft_pass& pass, type element) {
+    const bool is_large = pass.plane_rows > 1 ? pass.length > 4096
+                                              : pass.is_strided(pass.out) &&
+                                                    std::has_single_bit(pass.length) && pass.length >= 512;
+    return has_ptx(context.device.facts()) &&
+           (pass.tangles || pass.untangles || pass.transforms_twice() ||
+            pass.out.form == port_form::reflected || (is_large && element == type::c32));
 }
 
 VEXLITE_LAZY pass_program<> program_for(context_state& context, const fft_pass& pass, type element,

@@ -228,10 +228,13 @@ private:
     /// long that rounding up to whole lines would add much.
     std::uint64_t filtered_length(const extents& shape, std::size_t axis, const tensor& work) const {
         constexpr std::uint64_t short_strided = 256;
-        const std::uint64_t least =
-            std::clamp<std::uint64_t>(std::bit_floor(shape[axis] / (8 * limits_.lanes)), 8, 1024);
-        return std::min(std::max(least, std::bit_ceil(divide_up(shape[axis], short_strided))),
-                        std::bit_floor(single_pass_limit(shape, axis, work, work)));
+        const std::uint64_t least = std::clamp<std::uint64_t>(
+            std::bit_floor(shape[axis] / (8 * limits_.lanes)), 8, limits_.lanes == 1 ? 2048 : 1024);
+        // Beyond 4,096 points only one group fits a compute unit, which is worth it only to save two passes.
+        const std::uint64_t wanted = std::max(
+            {least, std::min<std::uint64_t>(std::bit_ceil(divide_up(shape[axis], short_strided)), 4096),
+             std::bit_ceil(divide_up(shape[axis], limits_.strided))});
+        return std::min(wanted, std::bit_floor(single_pass_limit(shape, axis, work, work)));
     }
 
     /// Long reals as a matrix. Real transforms of its columns leave half the rows, and those hold each

@@ -230,16 +230,17 @@ private:
             pass.line_count() * pass.length * (pass.in.holds_reals ? 2 : 1) >= short_index_limit ||
             std::any_of(plan_.passes.begin(), plan_.passes.end(),
                         [](const pass_outline& each) { return each.sink_size >= short_index_limit; });
-        entry.note(schedule{{.width = program.width,
-                             .group_size = program.group_size,
-                             .long_indices = has_long_buffer,
-                             .results_aligned = program.stores.is_aligned,
-                             .operands_aligned = program.loads.is_aligned &&
-                                                 (!pass.has_expression_between || program.stores.is_aligned),
-                             .streams_results = program.stores.direction == pack_direction::along_line,
-                             .streams_operands = program.loads.direction == pack_direction::along_line,
-                             .fixes_maps = true},
-                            program.groups * program.group_size});
+        entry.note(schedule{
+            {.width = program.width,
+             .group_size = program.group_size,
+             .long_indices = has_long_buffer || gains_by_long_indices(context_, pass, element_),
+             .results_aligned = program.stores.is_aligned,
+             .operands_aligned =
+                 program.loads.is_aligned && (!pass.has_expression_between || program.stores.is_aligned),
+             .streams_results = program.stores.direction == pack_direction::along_line,
+             .streams_operands = program.loads.direction == pack_direction::along_line,
+             .fixes_maps = true},
+            program.groups * program.group_size});
         return entry;
     }
 

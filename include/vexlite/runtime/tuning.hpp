@@ -36,6 +36,8 @@ struct fft_tuning {
     std::uint64_t item_points = 1;
     std::size_t max_group_size = 1;
     std::uint64_t max_local_bytes = 0;
+    /// The points that keep one compute unit busy.
+    std::uint64_t unit_points = 0;
 };
 
 struct tuning {
@@ -142,7 +144,12 @@ inline tuning default_tuning(const device_facts& device, kernel_shape shape) {
         return tuned;
     }
     tuning tuned = gpu_tuning;
-    if (is_nvidia(device)) tuned.reduction.group_size = tuned.fft.max_group_size = 512;
+    if (is_nvidia(device)) {
+        tuned.reduction.group_size = tuned.fft.max_group_size = 512;
+        // A group of one warp waits at no barrier.
+        tuned.fft.contiguous_points = 512;
+        tuned.fft.unit_points = 8192;
+    }
     return tuned;
 }
 
