@@ -177,10 +177,13 @@ constexpr typed_node type_operation(const operation& op, operand_types operands)
         mix_signs(n, op.typing == rule::shift ? operands.first(1)
                                               : operands.subspan(op.typing == rule::choice ? 1 : 0));
     }
-    // Signed integers must wrap, their division needs guards, and doubles may be emulated: hooks do those.
+    // Signed integers must wrap, their division needs guards, and 64 bits may be emulated: hooks do those.
+    const bool may_carry =
+        bytes_of(working) == 8 && (op.typing == rule::arithmetic || op.typing == rule::shift);
     const bool may_overflow = is_signed_integer(n.works_on) && op.name != "promote" &&
                               (op.typing == rule::arithmetic || op.name == "shift_left");
-    const bool is_infix = working == type::f32 || (is_integer(working) && !may_overflow && !divides(n));
+    const bool is_infix =
+        working == type::f32 || (is_integer(working) && !may_overflow && !may_carry && !divides(n));
     if (is_infix && !n.reads_signs) n.infix = op.infix;
     for (int which = 0; which < op.arity; ++which)
         typed.operands[which] = argument_type(op.typing, n.works_on, which);

@@ -19,9 +19,9 @@ inline constexpr hook random_hooks[] = {
     const vx_ulong second = vx_multiply_ulong(vx_to_ulong_uint(x.c), vx_to_ulong_uint(0xcd9e8d57U)); \
     x.a = vx_high_ulong(second) ^ x.b ^ (vx_to_uint_ulong(key) + r * 0x9e3779b9U); x.b = vx_to_uint_ulong(second); \
     x.c = vx_high_ulong(first) ^ x.d ^ (vx_high_ulong(key) + r * 0xbb67ae85U); x.d = vx_to_uint_ulong(first); }
-vx_inline vx_block_uint $self(vx_ulong number, uint stream, vx_ulong key) {
+vx_inline vx_block_uint $self(vx_ulong low, vx_ulong high, vx_ulong key) {
     vx_block_uint x;
-    x.a = vx_to_uint_ulong(number); x.b = vx_high_ulong(number); x.c = stream; x.d = 0;
+    x.a = vx_to_uint_ulong(low); x.b = vx_high_ulong(low); x.c = vx_to_uint_ulong(high); x.d = vx_high_ulong(high);
     PHILOX_ROUND(0) PHILOX_ROUND(1) PHILOX_ROUND(2) PHILOX_ROUND(3) PHILOX_ROUND(4)
     PHILOX_ROUND(5) PHILOX_ROUND(6) PHILOX_ROUND(7) PHILOX_ROUND(8) PHILOX_ROUND(9)
     return x;
@@ -31,7 +31,7 @@ vx_inline vx_block_uint $self(vx_ulong number, uint stream, vx_ulong key) {
     // A pack of consecutive indices computes each of its blocks once.
     {"draw", philox_words,
      R"(vx_inline vx_block_uint $self(vx_ulong index, uint size, uint stream, vx_ulong seed) {
-    const vx_block_uint x = vx_philox_uint(vx_shift_right_ulong(index, vx_to_ulong_uint(3 - size)), stream, seed);
+    const vx_block_uint x = vx_philox_uint(vx_shift_right_ulong(index, vx_to_ulong_uint(3 - size)), vx_to_ulong_uint(stream), seed);
     const uint own = vx_to_uint_ulong(index) * size;
     const uint a = own & 2 ? x.c : x.a, b = own & 2 ? x.d : x.b, c = own & 2 ? x.a : x.c, d = own & 2 ? x.b : x.d;
     vx_block_uint y;

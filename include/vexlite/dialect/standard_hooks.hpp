@@ -139,6 +139,7 @@ inline constexpr hook real_hooks[] = {
     {"multiply", wide_signed, "#define $self(x, y) as_$native(as_$unsigned(x) * as_$unsigned(y))"},
     {"negate", wide_signed, "#define $self(x) as_$native(-as_$unsigned(x))"},
     {"shift_left", wide_signed, "#define $self(x, y) as_$native(as_$unsigned(x) << as_$unsigned(y))"},
+    {"shift_left", integers, "#define $self(x, y) ((x) << (y))"},
     {"shift_right", integers, "#define $self(x, y) ((x) >> (y))"},
     {"abs", wide_signed, "$head { return x < 0 ? vx_negate_$type(x) : x; }"},
     {"mad_hi", wide_signed, "$head { return vx_add_$type(vx_mul_hi_$type(x, y), z); }"},
