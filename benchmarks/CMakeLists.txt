@@ -2,11 +2,11 @@ find_package(CLI11 REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED CONFIG)
 
 add_executable(compare
-    array_formulas.cpp catalogue.cpp formulas.cpp json.cpp main.cpp measure.cpp opencl_operands.cpp options.cpp peers.cpp problem.cpp
+    array_formulas.cpp catalogue.cpp formulas.cpp grouping.cpp json.cpp main.cpp measure.cpp opencl_operands.cpp options.cpp peers.cpp problem.cpp
     properties.cpp reference.cpp table.cpp targets.cpp peers/hand_written.cpp peers/standard_library.cpp
     peers/vexlite.cpp peers/vexlite/axes.cpp peers/vexlite/random.cpp peers/vexlite/solver.cpp
     peers/vexlite/sorting.cpp peers/vexlite/sparse.cpp peers/vexlite/stencil.cpp peers/vexlite/transform.cpp
-    peers/vexlite/vector.cpp peers/lattice.cpp peers/vexlite/arrays.cpp peers/vexlite/lattice.cpp)
+    peers/vexlite/vector.cpp peers/lattice.cpp peers/vexlite/arrays.cpp peers/vexlite/grouping.cpp peers/vexlite/lattice.cpp)
 target_include_directories(compare PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(compare PRIVATE CL_TARGET_OPENCL_VERSION=120 COMPARE_WISDOM="${CMAKE_CURRENT_BINARY_DIR}/fftw-wisdom")
 target_link_libraries(compare PRIVATE vexlite::compiled CLI11::CLI11 nlohmann_json::nlohmann_json)
@@ -47,7 +47,7 @@ set_source_files_properties(peers/fftw.cpp PROPERTIES
 
 find_package(OpenMP COMPONENTS CXX)
 if(OpenMP_CXX_FOUND)
-    target_sources(compare PRIVATE peers/openmp.cpp)
+    target_sources(compare PRIVATE peers/openmp.cpp peers/openmp_grouping.cpp)
     target_compile_definitions(compare PRIVATE COMPARE_HAS_OPENMP)
     target_link_libraries(compare PRIVATE OpenMP::OpenMP_CXX)
 endif()
@@ -63,7 +63,7 @@ if(VEXLITE_COMPARE_CUDA AND CMAKE_CUDA_COMPILER)
     set(CMAKE_CUDA_ARCHITECTURES ${VEXLITE_CUDA_ARCHITECTURES})
     enable_language(CUDA)
     find_package(CUDAToolkit 12.6 REQUIRED)
-    add_library(compare_cuda STATIC peers/cuda_operands.cu peers/cuda_vector.cu peers/cufft.cu peers/cusparse.cu)
+    add_library(compare_cuda STATIC peers/cuda_operands.cu peers/cuda_grouping.cu peers/cuda_vector.cu peers/cufft.cu peers/cusparse.cu)
     target_include_directories(compare_cuda PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
     target_compile_features(compare_cuda PRIVATE cuda_std_17)
     target_compile_options(compare_cuda PRIVATE --expt-relaxed-constexpr)

@@ -101,6 +101,13 @@ public:
         return task;
     }
 
+    problem& add_grouping(const std::string& name, grouping_job job, const extents& shape, int bins = 0) {
+        problem& task = add("grouping", name, operation::grouping, shape);
+        task.grouping = job;
+        task.bins = bins;
+        return task;
+    }
+
     problem& add_matrix(const char* group, const char* name, operation op, matrix_kind kind,
                         const extents& shape) {
         problem& task = add(group, name, op, shape);
@@ -178,6 +185,26 @@ void add_arrays(catalogue& list, int log2) {
     list.add_array_job("lattice", lattice_step, {9, matrix[0] / 2, matrix[1] / 2});
 }
 
+void add_groupings(catalogue& list, int log2) {
+    using enum grouping_job;
+    const extents flat = {std::size_t{1} << log2};
+    for (const int bins : {256, 4096}) {
+        const std::string name = "histogram-" + std::to_string(bins);
+        list.add_grouping(name, histogram, flat, bins);
+        problem& crowded = list.add_grouping(name + "-in-one", histogram, flat, bins);
+        crowded.low = -2;
+        crowded.high = static_cast<float>(4 * bins - 2);
+    }
+    list.add_grouping("compress", compress, flat);
+    list.add_grouping("compress-computed", compress_computed, flat);
+    list.add_grouping("reduce-by-key", reduce_by_key, flat);
+    list.add_grouping("scan-by-key", scan_by_key, flat);
+    list.add_grouping("scatter-loosely", scatter_loosely, flat, 1 << (log2 - 6));
+    list.add_grouping("scatter-repeatably", scatter_repeatably, flat, 1 << (log2 - 6));
+    list.add_grouping("sort-rows", sort_rows, nearly_square(log2));
+    list.add_grouping("median", median, flat);
+}
+
 // Every size follows that of the vectors.
 void add_algorithms(catalogue& list, int log2, bool has_fp64) {
     using enum operation;
@@ -218,6 +245,7 @@ std::vector<problem> all_cases(const device_facts& device, const options& chosen
     list.add_vector("latency", sum, 1024);
     add_arrays(list, chosen.vector_log2);
     add_algorithms(list, chosen.vector_log2, device.has_fp64);
+    add_groupings(list, chosen.vector_log2);
 
     const std::vector<extents> baseline = baseline_shapes(device.is_gpu);
     list.add_transforms("fft", fft, baseline, {.is_baseline = true});

@@ -56,6 +56,8 @@ struct contender {
     std::function<void()> restart = [memory = data] {
         if (memory->task.op == operation::sort) memory->reset();
     };
+    // For a grouping, whose results differ in type and size.
+    std::function<std::vector<float>()> result = {};
 };
 
 // Every C library here reports success as zero.

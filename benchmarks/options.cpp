@@ -12,7 +12,7 @@ Every result is checked first; a wrong one is shown but never ranked.
 OCL_PLATFORM, OCL_DEVICE, OCL_TYPE and their kin choose the device.)";
 
 constexpr const char* footer =
-    R"(Groups: vector, latency, arrays, axes, stencil, sorting, sparse, solver, random, fft, fft-double, fft-real,
+    R"(Groups: vector, latency, arrays, axes, stencil, sorting, grouping, sparse, solver, random, fft, fft-double, fft-real,
 fft-single, fft-other, cosine, fused and, only when named, fft-sweep.
 The targets of axes and stencil also need vector/copy on a GPU, and vector/saxpy on a CPU.
 Exit code: 0, 1 if vexlite was wrong or refused a case, 2 if the run could not be made.)";

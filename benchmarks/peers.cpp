@@ -29,6 +29,7 @@ std::vector<peer> available_peers(const opened_device& device, [[maybe_unused]] 
         };
         peers.push_back({names::cublas, is_blas, in_own_memory(prepare_cublas)});
         peers.push_back({names::cub, is_in_cub, in_own_memory(prepare_cub)});
+        peers.push_back({names::cub, is_grouping, in_own_memory(prepare_cuda_grouping)});
         peers.push_back({names::cufft, &problem::has_fourier_transform, in_own_memory(prepare_cufft)});
         peers.push_back(
             {names::cufft_callbacks, &problem::is_fused_transform, in_own_memory(prepare_cufft_callbacks)});
@@ -40,6 +41,7 @@ std::vector<peer> available_peers(const opened_device& device, [[maybe_unused]] 
         peers.push_back(standard_library_peer());
 #ifdef COMPARE_HAS_OPENMP
         peers.push_back(openmp_peer());
+        peers.push_back(openmp_grouping_peer());
 #endif
 #ifdef COMPARE_HAS_FFTW
         peers.push_back(

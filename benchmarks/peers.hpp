@@ -45,6 +45,7 @@ peer clfft_peer();
 peer vkfft_peer();
 peer fftw_peer(unsigned threads, std::optional<double> planning_seconds, const std::string& wisdom);
 peer openmp_peer();
+peer openmp_grouping_peer();
 peer standard_library_peer();
 
 inline bool is_vector_arithmetic(const problem& task) {
@@ -53,6 +54,7 @@ inline bool is_vector_arithmetic(const problem& task) {
 inline bool is_on_arrays(const problem& task) {
     return task.op == operation::array_statement && task.job != array_job::lattice_step;
 }
+inline bool is_grouping(const problem& task) { return task.op == operation::grouping; }
 inline bool is_random(const problem& task) { return task.op == operation::uniform; }
 inline bool has_matrix(const problem& task) { return task.matrix_entries > 0; }
 inline bool is_blas(const problem& task) { return task.op == operation::saxpy || task.op == operation::dot; }

@@ -82,6 +82,7 @@ std::vector<float> problem::stencil_weights() const {
 std::size_t problem::bytes_moved() const {
     std::size_t scalars = output_size() * (reads_output() ? 2 : 1);
     for (const random_array& input : inputs()) scalars += input.size;
+    if (op == operation::grouping) scalars = points();
     // The solution, the residual and the direction are each read and written.
     if (op == operation::conjugate_gradient) scalars = 6 * points();
     const std::size_t indices = matrix_entries == 0 ? 0 : matrix_entries + points() + 1;
@@ -114,6 +115,7 @@ const char* operation_name(operation op) {
         case operation::conjugate_gradient: return "conjugate-gradient";
         case operation::uniform: return "uniform";
         case operation::array_statement: return "array-statement";
+        case operation::grouping: return "grouping";
         case operation::fft: return "fft";
         case operation::rfft: return "rfft";
         case operation::irfft: return "irfft";

@@ -26,6 +26,7 @@ enum class operation {
     conjugate_gradient,  // one iteration towards A * out = x, from out = 0
     uniform,             // out = random numbers between 0 and 1
     array_statement,
+    grouping,
     fft,
     rfft,
     irfft,
@@ -50,6 +51,19 @@ enum class array_job {
     standardise,         // columns, to mean 0 and variance 1
     running_sums,        // along summed_axis
     lattice_step,        // D2Q9: periodic streaming, then a collision
+};
+
+// Jobs on `x` whose writes depend on the data. See grouping.hpp for their other operands.
+enum class grouping_job {
+    histogram,
+    compress,           // x where x > 0
+    compress_computed,  // y where y > 1, of y = 2 x + 1
+    reduce_by_key,
+    scan_by_key,
+    scatter_loosely,
+    scatter_repeatably,
+    sort_rows,
+    median,
 };
 
 // Populations are random, so this is added to their density to keep that away from 0.
@@ -81,12 +95,16 @@ struct problem {
     std::size_t matrix_entries = 0;
     array_job job = array_job::copy;
     extents order{};  // of a permutation
+    grouping_job grouping = grouping_job::histogram;
+    int bins = 0;
+    float low = -1, high = 1;  // the range of a histogram
 
     std::string id() const { return group + "/" + name; }
     bool is_reduction() const { return op == operation::sum || op == operation::dot; }
     bool has_integers() const { return op == operation::scan || op == operation::sort; }
     bool reads_output() const { return op == operation::saxpy || op == operation::sort; }
     bool is(array_job which) const { return op == operation::array_statement && job == which; }
+    bool is(grouping_job which) const { return op == operation::grouping && grouping == which; }
     bool has_transform() const { return op >= operation::fft; }
     bool is_plain_transform() const { return has_transform() && op <= operation::irfft; }
     bool is_cosine() const { return op == operation::dct2 || op == operation::dct3; }
@@ -107,7 +125,7 @@ struct problem {
     // What the output holds beforehand, where it is read.
     random_array initial_output() const;
     std::vector<float> stencil_weights() const;
-    // Each input read once and the output written once.
+    // Each input read once and the output written once. Of a grouping, x alone.
     std::size_t bytes_moved() const;
 };
 

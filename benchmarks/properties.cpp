@@ -65,6 +65,8 @@ double property_error(operands& data) {
 }
 
 double property_tolerance(const problem& task) {
+    // Plain sums of floats are good enough to be ranked.
+    if (task.op == operation::grouping) return task.is(grouping_job::histogram) ? 1e-4 : 2e-6;
     if (task.has_integers()) return 0;
     // Chance alone gives the root, with a standard deviation of 2% of it.
     return 1.15 * std::sqrt(2.0 * pair_bins / task.points());

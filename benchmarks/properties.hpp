@@ -6,7 +6,7 @@
 namespace compare {
 
 inline bool is_judged_by_properties(const problem& task) {
-    return task.has_integers() || task.op == operation::uniform;
+    return task.has_integers() || task.op == operation::uniform || task.op == operation::grouping;
 }
 
 // For a scan or a sort, the share of elements that are wrong. For random numbers, the relative L2 distance of

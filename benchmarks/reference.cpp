@@ -7,6 +7,7 @@
 #include <set>
 
 #include "formulas.hpp"
+#include "grouping.hpp"
 #include "host_operands.hpp"
 #include "parallel.hpp"
 #include "properties.hpp"
@@ -133,6 +134,7 @@ double relative_error(const contender& entrant, const reference& expected) {
     if (task.is_reduction()) {
         return static_cast<double>(std::abs(data.total - expected.blocks[0].values[0]) / expected.norm);
     }
+    if (task.op == operation::grouping) return grouping_error(task, entrant.result());
     if (is_judged_by_properties(task)) return property_error(data);
     if (!data.output_is_finite()) return std::numeric_limits<double>::quiet_NaN();
 

@@ -211,11 +211,11 @@ std::vector<target> algorithm_targets(const report& run) {
     };
     race("scan", scan, is_gpu ? cub : standard_library, is_gpu ? at_least : above, is_gpu ? 0.7 : 1);
     race("scan", scan, boost_compute, above, 1);
-    race("sort", sort, is_gpu ? cub : standard_library, is_gpu ? at_least : above, is_gpu ? 0.5 : 1);
+    race("sort", sort, is_gpu ? cub : standard_library, is_gpu ? at_least : above, 1);
     race("sort", sort, boost_compute, is_gpu ? at_least : above, is_gpu ? 3 : 1);
     race("CSR product", sparse_product, is_gpu ? cusparse : openmp, at_least, 0.9);
     race("CG iteration", conjugate_gradient, is_gpu ? cusparse : openmp, at_least, is_gpu ? 1.3 : 1);
-    race("uniform", uniform, is_gpu ? curand : standard_library, is_gpu ? at_least : above, is_gpu ? 0.9 : 1);
+    race("uniform", uniform, is_gpu ? curand : standard_library, is_gpu ? at_least : above, 1);
     return goals;
 }
 
@@ -240,6 +240,26 @@ std::vector<target> array_targets(bool is_gpu) {
     add("standardise", standardise, 1.75, 2.5);
     add("cumsum", running_sums, 1.3, 2);
     add("D2Q9 step", lattice_step, 1.15, 1.15);
+    return goals;
+}
+
+std::vector<target> grouping_targets(bool is_gpu) {
+    using enum grouping_job;
+    std::vector<target> goals;
+    const auto add = [&](const std::string& what, grouping_job job, double on_gpu) {
+        const char* peer = is_gpu ? names::cub : names::openmp;
+        goals.push_back({what + ": speed / " + peer, [job](const problem& task) { return task.is(job); },
+                         speed_over(peer), relation::at_least, is_gpu ? on_gpu : 1});
+    };
+    add("histogram", histogram, 1);
+    add("compress", compress, 0.95);
+    add("compress computed", compress_computed, 1.4);
+    add("reduce by key", reduce_by_key, 0.9);
+    add("scan by key", scan_by_key, 0.9);
+    add("loose scatter", scatter_loosely, 0.95);
+    add("repeatable scatter", scatter_repeatably, 1.3);
+    add("sort of rows", sort_rows, 1);
+    add("median", median, 3);
     return goals;
 }
 
@@ -321,6 +341,7 @@ std::vector<verdict> judge_targets(const report& run, const std::vector<problem>
     std::vector<target> goals = run.device.is_gpu ? gpu_targets(run) : cpu_targets(run);
     for (const target& goal : algorithm_targets(run)) goals.push_back(goal);
     for (const target& goal : array_targets(run.device.is_gpu)) goals.push_back(goal);
+    for (const target& goal : grouping_targets(run.device.is_gpu)) goals.push_back(goal);
     goals.push_back(planning_target(run));
     goals.push_back(accuracy_target(run));
 

@@ -17,17 +17,24 @@
 #include <vexlite/expr/views.hpp>
 #include <vexlite/fft.hpp>
 #include <vexlite/fft_helpers.hpp>
+#include <vexlite/histogram.hpp>
 #include <vexlite/joining.hpp>
 #include <vexlite/kernel.hpp>
+#include <vexlite/keyed.hpp>
+#include <vexlite/order.hpp>
 #include <vexlite/pinned_vector.hpp>
+#include <vexlite/pointer.hpp>
 #include <vexlite/reductions.hpp>
 #include <vexlite/runtime/context.hpp>
 #include <vexlite/scalar.hpp>
 #include <vexlite/scan.hpp>
+#include <vexlite/scatter.hpp>
+#include <vexlite/selection.hpp>
 #include <vexlite/sort.hpp>
 #include <vexlite/stencil.hpp>
 #include <vexlite/transfer.hpp>
 #include <vexlite/vector.hpp>
 #include <vexlite/views.hpp>
+#include <vexlite/writable.hpp>
 
 #include <vexlite/pop_macros.hpp>

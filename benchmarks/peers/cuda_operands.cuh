@@ -46,6 +46,16 @@ private:
     std::shared_ptr<void> memory_;
 };
 
+// CUB's algorithms say how much scratch memory they need when they are given none.
+template <class Algorithm>
+std::function<void()> with_scratch(const Algorithm& algorithm) {
+    std::size_t bytes = 0;
+    require_cuda(algorithm(nullptr, bytes));
+    return [algorithm, bytes, scratch = cuda_buffer(bytes)]() mutable {
+        require_cuda(algorithm(scratch.as<void>(), bytes));
+    };
+}
+
 class cuda_operands final : public operands {
 public:
     explicit cuda_operands(const problem& solved);

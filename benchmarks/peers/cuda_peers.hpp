@@ -12,6 +12,7 @@ bool select_cuda_device(const std::string& name);
 
 contender prepare_cublas(const problem& task);
 contender prepare_cub(const problem& task);
+contender prepare_cuda_grouping(const problem& task);
 contender prepare_cufft(const problem& task);
 contender prepare_cufft_callbacks(const problem& task);
 contender prepare_curand(const problem& task);

@@ -12,16 +12,6 @@
 namespace compare {
 namespace {
 
-// CUB's algorithms say how much scratch memory they need when they are given none.
-template <class Algorithm>
-std::function<void()> with_scratch(const Algorithm& algorithm) {
-    std::size_t bytes = 0;
-    require_cuda(algorithm(nullptr, bytes));
-    return [algorithm, bytes, scratch = cuda_buffer(bytes)]() mutable {
-        require_cuda(algorithm(scratch.as<void>(), bytes));
-    };
-}
-
 std::function<void()> cub_sum(cuda_operands& data, int size) {
     const auto sum = with_scratch([&data, size](void* scratch, std::size_t& bytes) {
         return cub::DeviceReduce::Sum(scratch, bytes, data.inputs[0].as<float>(), data.output.as<float>(),

@@ -25,6 +25,7 @@ contender vexlite_contender(const shared_buffers& data) {
     // A context for each case, so that no first call finds the plans or kernels of an earlier one.
     vx::context ctx(data->queue);
     contender entrant{.data = data, .run = {}, .finish = [ctx]() mutable { ctx.finish(); }};
+    if (is_grouping(data->task)) return group_with_vexlite(ctx, *data, entrant), entrant;
     entrant.run = statement_for(ctx, *data, entrant.restart);
     return entrant;
 }

@@ -182,6 +182,9 @@ public:
     VEXLITE_DETAIL_EACH_COMPOUND(VEXLITE_DETAIL_COMPOUND)
 #undef VEXLITE_DETAIL_COMPOUND
 
+    // For the library's own layers.
+    friend std::tuple<Targets...>& targets_of(tied& all) { return all.targets_; }
+
 private:
     template <detail::tied_values Sources, class Combine>
     tied& update(const Sources& sources, const Combine& combine) {

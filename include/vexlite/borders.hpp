@@ -8,6 +8,8 @@
 
 #include <vexlite/borders/options.hpp>
 #include <vexlite/borders/text.hpp>
+#include <vexlite/expr/library_function.hpp>
+#include <vexlite/expr/views.hpp>
 #include <vexlite/views.hpp>
 
 namespace vexlite {
@@ -125,6 +127,35 @@ shaped auto pad(const E& e, const std::vector<padding>& widths, const borders& e
 template <device_value E, std::integral Width>
 shaped auto pad(const E& e, Width width, const borders& edges = boundary::zero) {
     return vexlite::pad(e, {padding(width, width)}, edges);
+}
+
+namespace detail {
+
+/// Where index x lies among `size` elements; `edge` is a `boundary`, and a constant one clamps.
+inline constexpr std::string_view folded_index_pattern = R"(
+vx_inline vx_long $self(const vx_long x, const vx_long size, const int edge) {
+    if (x >= 0 && x < size) return x;
+    if (edge == 0 || edge == 2) return x < 0 ? 0 : size - 1;
+    const vx_long twice = edge == 4, period = edge == 1 || size + twice == 1 ? size : 2 * (size - 1 + twice);
+    const vx_long rest = vx_modulo_long(x, period), place = rest < 0 ? rest + period : rest;
+    return place < size ? place : period - twice - place;
+}
+)";
+
+}  // namespace detail
+
+/// As `gather`, but an index out of range reads what `outside` puts there, and is no error.
+template <device_value E, device_value Indices>
+requires std::integral<value_type_t<Indices>> device_value auto gather(const E& e, const Indices& indices,
+                                                                       const border& outside) {
+    using namespace detail;
+    using T = value_type_t<E>;
+    using folded = library_function<"folded_", folded_index_pattern, cost::moderate, type::i64, type::i64,
+                                    type::i64, type::i32>;
+    const border edge = checked_border(outside, 0, 1, type_of<T>);
+    const auto place = make_node<folded>(indices, size_of(e), static_cast<int>(edge.kind));
+    return where(edge.kind == boundary::zero && place != cast<std::int64_t>(indices),
+                 edge.value.template as<T>(), vexlite::gather(e, place));
 }
 
 }  // namespace vexlite

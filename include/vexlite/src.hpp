@@ -16,6 +16,9 @@
 #include <vexlite/borders/stage.hpp>
 #include <vexlite/convolution/stage.hpp>
 #include <vexlite/fft/stage.hpp>
+#include <vexlite/groups/bin_stage.hpp>
+#include <vexlite/groups/edges.hpp>
+#include <vexlite/groups/run_stage.hpp>
 #include <vexlite/joining/stage.hpp>
 #include <vexlite/runtime/impl/context.hpp>
 #include <vexlite/runtime/impl/discovery.hpp>
@@ -46,7 +49,12 @@ template stage_setting make_stage<void>(const handle<const device_matrix>&);
 template stage_setting make_stage<void>(const scan_options&);
 template stage_setting make_stage<void>(stencil_taps);
 template stage_setting make_stage<void>(view_options);
-template stage_setting sort_stage<void>();
+template stage_setting make_stage<void>(const run_options&);
+template stage_setting make_stage<void>(context_state&, const bin_job&);
+template handle<storage> edges_on_device<void>(context_state&, const equal_bins&);
+template std::vector<double> edges_of<void>(const equal_bins&);
+template stage_setting sort_stage<void>(bool, std::uint64_t);
+template bool sorts_rows<void>(context_state&, std::uint64_t, std::uint64_t, std::size_t, std::size_t);
 template stage_setting storing_stage<void>(std::uint64_t);
 
 }  // namespace vexlite::detail

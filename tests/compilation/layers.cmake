@@ -8,6 +8,7 @@ set(runtime "vexlite/(codegen|dialect|runtime)/|boost/compute/|CL/|pthread.h")
 # Any other folder is an operation, which sees the core and itself. These few build on another.
 set(operation "vexlite/(codegen|dialect|expr|runtime)/")
 set(convolution "${operation}|vexlite/(convolution|fft)/")
+set(groups "${operation}|vexlite/(groups|scan)/")
 set(scan "${operation}|vexlite/(axes|scan)/")
 set(sort "${operation}|vexlite/(scan|sort)/")
 set(sparse "${operation}|vexlite/(terms|sparse)/")

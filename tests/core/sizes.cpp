@@ -71,6 +71,7 @@ BOOST_AUTO_TEST_CASE(the_option_chooses_the_shape) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
+#if SIZE_MAX > UINT32_MAX
 BOOST_FIXTURE_TEST_SUITE(beyond_32_bits, on_device, *boost::unit_test::disabled())
 
 using sizes::two_to_32;
@@ -96,3 +97,4 @@ BOOST_AUTO_TEST_CASE(a_vector_of_bytes) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+#endif

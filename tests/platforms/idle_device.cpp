@@ -49,8 +49,16 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     if (local != nullptr && local[0] > kernel_value<size_t>(kernel, device, CL_KERNEL_WORK_GROUP_SIZE))
         return CL_INVALID_WORK_GROUP_SIZE;
     std::fprintf(stderr, "launched %s\n", name);
-    if (!takes_commands()) return skip(queue, event);
-    return REAL(clEnqueueNDRangeKernel)(queue, kernel, rank, offset, global, local, wait_count, waits, event);
+    const cl_int status = takes_commands() ? REAL(clEnqueueNDRangeKernel)(queue, kernel, rank, offset, global,
+                                                                          local, wait_count, waits, nullptr)
+                                           : CL_SUCCESS;
+    return status == CL_SUCCESS ? skip(queue, event) : status;
+}
+
+// The idle device's fences do not always signal, which Clover reports as a failed command.
+cl_int clFinish(cl_command_queue queue) {
+    if (takes_commands()) REAL(clFinish)(queue);
+    return CL_SUCCESS;
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void*, cl_int* error) {
@@ -60,8 +68,8 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void*
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem, cl_bool, size_t, size_t size, void* to, cl_uint,
                            const cl_event*, cl_event* event) {
     std::memset(to, 0, size);
-    const cl_int status = takes_commands() ? clFinish(queue) : CL_SUCCESS;
-    return status == CL_SUCCESS ? skip(queue, event) : status;
+    clFinish(queue);
+    return skip(queue, event);
 }
 
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem, cl_bool, size_t, size_t, const void*, cl_uint,

@@ -27,6 +27,9 @@ statement on_vectors(const vx::context& ctx, const opencl_operands& data, const 
     return [body, v = std::make_shared<vectors<In, Out>>(ctx, data)] { body(v->in, v->out); };
 }
 
+// Sets `run`, `restart` and `result`.
+void group_with_vexlite(const vx::context& ctx, opencl_operands& data, contender& entrant);
+
 statement vector_statement(const vx::context& ctx, opencl_operands& data);
 statement transform_statement(const vx::context& ctx, opencl_operands& data);
 statement array_statement(const vx::context& ctx, opencl_operands& data, array_job job);

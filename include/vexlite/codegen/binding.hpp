@@ -30,6 +30,22 @@ struct host_number {
         }
     }
 
+    /// For a type that it converts to without a cast.
+    template <class T>
+    T as() const {
+        if constexpr (std::integral<T>) {
+            return static_cast<T>(integer);
+        } else if (holds != held::as_complex) {
+            using real = decltype(std::real(T()));
+            return holds == held::as_signed ? static_cast<real>(static_cast<std::int64_t>(integer))
+                                            : static_cast<real>(integer);
+        } else if constexpr (std::floating_point<T>) {
+            return static_cast<T>(value.real());
+        } else {
+            return static_cast<T>(value);
+        }
+    }
+
     bool operator==(const host_number& other) const {
         // 0.0 and -0.0 are different operands.
         using bits = std::array<std::uint64_t, 2>;

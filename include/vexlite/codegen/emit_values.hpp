@@ -22,7 +22,8 @@ public:
         for (int k = frame < 0 ? first : nodes_[frame].first;
              k < std::min(frame < 0 ? length_of(nodes_) : frame, end); ++k) {
             const node& n = nodes_[k];
-            if (n.frame != frame || n.branch != branch || n.is_target()) continue;
+            if (n.frame != frame || n.branch != branch || n.is_target() || n.kind == node_kind::pointer)
+                continue;
             if (n.kind == node_kind::call || n.kind == node_kind::gather) lane_macro(k);
             out_ << indent_ << "const " << spelled{n.result, width_} << " t" << k << " = VX_VALUE_" << k
                  << width_ << '(';
@@ -146,6 +147,8 @@ private:
             case node_kind::gather: out_ << hook("lanes", n.result) << "(LANE_" << k << width_ << ')'; break;
             case node_kind::declaration: out_ << 't' << k - 1; break;
             case node_kind::name: out_ << "named_earlier"; break;
+            case node_kind::parameter: out_ << n.name; break;
+            case node_kind::pointer: break;
             case node_kind::reduce: out_ << "folded" << k; break;
         }
     }
@@ -183,6 +186,10 @@ private:
         for (int which = is_gather ? 1 : 0; which < n.arity; ++which) {
             const int operand = operand_of(nodes_, k, which);
             if (which > 0) out_ << ", ";
+            if (nodes_[operand].kind == node_kind::pointer) {
+                out_ << "VX_BUFFER_" << operand - 1;
+                continue;
+            }
             out_ << hook("lane", nodes_[operand].used_as) << '(';
             use(operand);
             out_ << ", lane)";
@@ -210,6 +217,11 @@ constexpr void emit_frame_function(text_writer& out, node_list nodes, int frame,
     if (branch > 0) out << '_' << branch;
     out << width << "(VX_PARAMETERS, const vx_index i";
     if (supplied >= 0) out << ", const " << spelled{nodes[supplied].result, width} << " fused";
+    if (frame >= 0 && nodes[frame].kind == node_kind::stage &&
+        nodes[frame].stage->combining_operand == branch) {
+        const spelled value = {nodes[frame].result, width};
+        out << ", const " << value << " left, const " << value << " right";
+    }
     out << ") {\n";
     emit.values(frame, branch, supplied);
     if (frame == main_frame) {

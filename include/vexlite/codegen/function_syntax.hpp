@@ -28,17 +28,34 @@ constexpr type declared_type(std::string_view declaration) {
 
 struct parameter_types {
     std::array<type, max_operands> types = {};
+    std::array<bool, max_operands> is_pointer = {};
     std::size_t count = 0;
     bool is_valid = true;
 };
+
+/// Whether it starts as `global const float* x` does, with the words in any order.
+constexpr bool declares_pointer(std::string_view declaration) {
+    const std::size_t star = declaration.find('*');
+    if (star == std::string_view::npos || star != declaration.rfind('*')) return false;
+    bool is_global = false, is_const = false;
+    for (std::size_t position = 0; position < star;) {
+        const std::string_view word = next_word(declaration.substr(0, star), position);
+        is_global |= word == "global" || word == "__global";
+        is_const |= word == "const";
+    }
+    return is_global && is_const;
+}
 
 /// The types in a list such as `(float x, int n)`.
 constexpr parameter_types parse_parameters(std::string_view list) {
     parameter_types parsed;
     for (std::size_t start = 1; start < list.size();) {
         const std::size_t end = list.find_first_of(",)", start);
-        const type t = declared_type(list.substr(start, end - start));
+        const std::string_view declaration = list.substr(start, end - start);
+        const bool is_pointer = declares_pointer(declaration);
+        const type t = declared_type(is_pointer ? declaration.substr(0, declaration.find('*')) : declaration);
         if (t == type::invalid || parsed.count == max_operands) return {.is_valid = false};
+        parsed.is_pointer[parsed.count] = is_pointer;
         parsed.types[parsed.count++] = t;
         start = end + 1;
     }

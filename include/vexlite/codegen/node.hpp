@@ -18,12 +18,15 @@ enum class node_kind : std::uint8_t {
     position,
     declaration,
     name,
+    // What a stage gives to the function by which it combines two values.
+    parameter,
     // Element-wise.
     operation,
     cast,
     call,
     // These open a frame: they evaluate operands at other positions than their own.
     gather,
+    pointer,
     stage,
     // Folds the statement's elements into one value.
     reduce,
@@ -57,10 +60,12 @@ inline constexpr kind_description kind_table[] = {
     /* position */      {0,                           sized_by::binding,      true,  0,            cost::linear},
     /* declaration */   {0,                           sized_by::binding,      false, 0,            cost::linear},
     /* name */          {0,                           sized_by::binding,      false, 0,            cost::linear},
+    /* parameter */     {0,                           sized_by::binding,      false, 0,            cost::linear},
     /* operation */     {0,                           sized_by::operands,     false, 0,            cost::heavy},
     /* cast */          {0,                           sized_by::operands,     false, 0,            cost::linear},
     /* call */          {0,                           sized_by::operands,     false, 0,            cost::looping},
     /* gather */        {takes_bounds,                sized_by::last_operand, true,  1,            cost::moderate},
+    /* pointer */       {0,                           sized_by::binding,      false, 1,            cost::linear},
     /* stage */         {takes_buffer,                sized_by::stage,        true,  max_operands, cost::looping},
     /* reduce */        {0,                           sized_by::operands,     false, 0,            cost::plain},
 };
@@ -70,7 +75,7 @@ inline constexpr kind_description kind_table[] = {
 /// `variance` is that of 8 times its operand, whose own differences could overflow.
 enum class reducer : std::uint8_t { sum, prod, mantissa, exponent, variance, min, max, argmin, argmax };
 
-/// An OpenCL C function that the user defined, after those it calls.
+/// An OpenCL C function of single elements, after those it calls.
 struct function_text {
     std::string_view name;
     std::string_view definition;

@@ -42,6 +42,8 @@ struct stage_text {
     fusion fuses = fusion::apart;
     /// Whether it is only its operand, read through a map.
     bool is_view = false;
+    /// The operand that is a function of two values. Its frame function also takes `left` and `right`.
+    int combining_operand = -1;
 };
 
 /// Specialised for a stage whose kernels are one constant for all statements, and follow its own text.

@@ -28,6 +28,9 @@ inline constexpr shim capabilities[] = {
     nvidia_capability<&device_limits::has_warps>(
         "nvidia-warps", "scans and sorts use warp instructions, and a group may wait for an earlier one",
         assembly_complaints),
+    nvidia_capability<&device_limits::adds_floats_atomically>(
+        "nvidia-float-atomics",
+        "a scatter_add that need not be repeatable takes one instruction for each term", assembly_complaints),
     nvidia_capability<&device_limits::writes_results_to_host>(
         "nvidia-host-results", "a reduction writes its result to host memory, which saves a copy"),
     nvidia_capability<&device_limits::needs_no_events>(

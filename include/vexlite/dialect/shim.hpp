@@ -28,6 +28,7 @@ struct device_limits {
     bool emulates_fp64 = false;
     bool emulates_int64 = false;
     bool has_few_registers = false;
+    bool has_atomics = true;
     /// A variable of the environment that the driver must find set to 0.
     std::string switched_off;
 
@@ -40,6 +41,7 @@ struct device_limits {
     bool takes_null_buffers = false;
     bool understates_groups = false;
     bool understates_local_memory = false;
+    bool adds_floats_atomically = false;
 
     std::string build_options;
 };

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include <vexlite/codegen/function_syntax.hpp>
-#include <vexlite/expr/expression.hpp>
+#include <vexlite/expr/pointer.hpp>
 
 namespace vexlite::detail {
 
@@ -62,7 +62,7 @@ struct user_function {
     static_assert(
         result != type::invalid && parameters.is_valid,
         "vexlite: a VEXLITE_FUNCTION takes 1 to 10 values and returns one, each of an OpenCL C scalar "
-        "type, or float2 or double2 for a complex value");
+        "type, or float2 or double2 for a complex value. A pointer is written as in global const float* x");
 
     static constexpr std::uint64_t identity = [] {
         std::uint64_t hash = text_hash(Body.view(), text_hash(Parameters.view(), text_hash(Result.view())));
@@ -109,9 +109,21 @@ struct user_function {
                 .operands = parameters.types};
     }
 
-    template <operand... Operands>
-    requires(sizeof...(Operands) == parameters.count) auto operator()(const Operands&... values) const {
-        return make_node<user_function>(values...);
+    template <argument... Arguments>
+    requires(sizeof...(Arguments) == parameters.count) auto operator()(const Arguments&... values) const {
+        static_assert(
+            takes({pointee_of<Arguments>...}),
+            "vexlite: a parameter such as global const float* takes vx::pointer of those very elements, "
+            "and no other parameter takes a pointer");
+        return make_node<user_function>(node_of(values)...);
+    }
+
+private:
+    static constexpr bool takes(const std::array<type, parameters.count>& pointees) {
+        for (std::size_t i = 0; i < parameters.count; ++i) {
+            if (pointees[i] != (parameters.is_pointer[i] ? parameters.types[i] : type::invalid)) return false;
+        }
+        return true;
     }
 };
 

@@ -29,7 +29,8 @@ inline bool are_nested(const storage& a, const storage& b) {
 
 inline bool overlap(const node_plan& a, const node_plan& b) {
     if (a.memory == nullptr || b.memory == nullptr || a.memory->root != b.memory->root) return false;
-    if (a.size == 0 || b.size == 0) return false;
+    // An empty target has the size that it is about to take.
+    if (a.size == 0 || b.size == 0 || a.memory->size == 0) return false;
     const auto begin = [](const node_plan& x) {
         return x.memory->root_offset + x.elements.offset * bytes_of(x.memory->element);
     };

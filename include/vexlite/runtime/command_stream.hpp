@@ -296,9 +296,9 @@ private:
                        "each work-item less to do, or use another device"));
         }
         if (!gathers_.take(suspects, waits_for_all)) return;
-        throw execution_error(
-            concat("vexlite: an index in gather was out of range on ", device_name_,
-                   "; those elements read as 0. Indices run from 0 to the source's size - 1"));
+        throw execution_error(concat("vexlite: an index in gather was out of range on ", device_name_,
+                                     ", or one in a scatter or bincount; such elements read as 0 and are not "
+                                     "written. Indices run from 0 to the size - 1"));
     }
 
     /// Waits, and takes what kernels have reported.

@@ -24,7 +24,8 @@ inline void size_frames(node_list nodes, const binding& bound, std::span<node_pl
     for (int which = 0; which < std::ssize(sizes); ++which)
         sizes[which] = plans[operand_of(nodes, k, which)].size;
     const bool is_stage = nodes[k].description().size == sized_by::stage;
-    plans[k].size = is_stage ? bound.request->size(sizes) : plans[k - 1].size;
+    if (is_stage) plans[k].size = bound.request->size(sizes);
+    if (nodes[k].description().size == sized_by::last_operand) plans[k].size = plans[k - 1].size;
     for (int which = 0; which < std::ssize(sizes); ++which) {
         plans[operand_of(nodes, k, which)].size = sizes[which];
         if (sizes[which] != unsized) continue;

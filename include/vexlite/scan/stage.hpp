@@ -8,8 +8,8 @@
 
 #include <vexlite/errors.hpp>
 #include <vexlite/runtime/launcher.hpp>
+#include <vexlite/scan/board.hpp>
 #include <vexlite/scan/options.hpp>
-#include <vexlite/scan/team_text.hpp>
 
 namespace vexlite::detail {
 
@@ -26,36 +26,16 @@ public:
 
     void run(launcher& kernels) const override {
         const program_shape shape = shape_for(kernels);
-        const bool has_warps = uses_warps(kernels, shape);
         kernels.begin(shape)
-            .define("VX_TEAM", has_warps ? warp_size : 1)
+            .define("VX_TEAM", team_size(kernels, shape))
             .define("VX_EXCLUSIVE", options.is_exclusive);
-
-        const std::size_t sum_bytes = bytes_of(kernels.own().result);
         const kernel_value init(options.init, kernels.own().result);
-        const std::uint64_t tiles = std::max<std::uint64_t>(
-            divide_up(kernels.size() / shape.width, shape.group_size * shape.unroll), 1);
-        const std::uint64_t iterations = has_warps ? 1 : tiles_per_group(kernels, tiles);
-        const std::uint64_t groups = divide_up(tiles, iterations);
-        const numbered_buffer* board = nullptr;
-        if (groups > 1 && has_warps) {
-            const std::uint64_t words = (groups + groups / 32 + groups / 1024 * 2) * divide_up(sum_bytes, 4);
-            board = &kernels.context.memory.borrow(words, sizeof(std::uint64_t));
-            kernels.launch("clear_board", words, {words, board});
-        } else if (groups > 1) {
-            board = &kernels.context.memory.borrow(groups - 1, sum_bytes);
-            kernels.launch("sum_chunks", (groups - 1) * shape.group_size,
-                           {kernels.size(), iterations, board});
-            kernels.launch("scan_chunks", 1, {groups - 1, init, board});
-        }
+        const auto [iterations, groups, board] =
+            prepare_board(kernels, kernels.size(), bytes_of(kernels.own().result), init);
         kernels.launch("scan", groups * shape.group_size, {kernels.size(), iterations, groups, init, board});
     }
 
 private:
-    static bool uses_warps(const launcher& kernels, const program_shape& shape) {
-        return kernels.context.limits().has_warps && shape.group_size >= 4 * warp_size;
-    }
-
     static program_shape shape_for(launcher& kernels) {
         bound_statement& statement = kernels.statement;
         const std::size_t sum_bytes = bytes_of(kernels.own().result);
@@ -76,18 +56,9 @@ private:
             shape.width = 1;
         shape.unroll = std::min(kernels.is_gpu() && shape.width > 1 ? 2 : 4, max_unroll(statement));
         // Long tiles hide the wait for earlier ones, as long as two groups fit an H100's registers.
-        if (uses_warps(kernels, shape)) shape.unroll = sum_bytes <= 4 && evaluated.size() <= 8 ? 16 : 8;
+        if (team_size(kernels, shape) > 1) shape.unroll = sum_bytes <= 4 && evaluated.size() <= 8 ? 16 : 8;
         if (needs_whole_loop_budget(statement)) shape.width = shape.unroll = 1;
         return shape;
-    }
-
-    static std::uint64_t tiles_per_group(const launcher& kernels, std::uint64_t tiles) {
-        if (needs_whole_loop_budget(kernels.statement)) return 1;
-        const loop_tuning& tuned = (kernels.is_gpu() ? gpu_tuning : cpu_tuning).reduction;
-        const std::uint64_t filling =
-            divide_up(tiles, tuned.groups_per_unit * kernels.context.device.facts().compute_units);
-        return std::min<std::uint64_t>(std::max<std::uint64_t>(filling, tuned.min_iterations),
-                                       kernels.context.limits().max_iterations);
     }
 };
 

@@ -3,7 +3,8 @@
 // Prefix sums within a group, for the kernels of scans and sorts.
 //
 // A group is made of teams of VX_TEAM items that exchange values without a barrier: NVIDIA's warps, and
-// elsewhere single items. The text before this one defines the type SUM, ADD(a, b) and ZERO.
+// elsewhere single items. The text before this one defines the type SUM, ADD(a, b) and ZERO. If those need
+// the statement's parameters, it also defines SCAN_PARAMETERS and SCAN_ARGUMENTS.
 
 #include <cstddef>
 #include <string_view>
@@ -14,6 +15,10 @@ inline constexpr std::size_t warp_size = 32;
 
 inline constexpr std::string_view scan_team_text = R"(
 #define TEAMS (VX_GROUP_SIZE / VX_TEAM)
+#ifndef SCAN_PARAMETERS
+#define SCAN_PARAMETERS
+#define SCAN_ARGUMENTS
+#endif
 
 #if VX_TEAM > 1
 #define WORDS ((sizeof(SUM) + 3) / 4)
@@ -28,7 +33,7 @@ vx_inline SUM from_lane(const SUM x, const uint lane) {
 }
 
 // The sum of x in the team's earlier lanes.
-vx_inline SUM scan_team(SUM x, const uint lane, SUM* total) {
+vx_inline SUM scan_team(SCAN_PARAMETERS SUM x, const uint lane, SUM* total) {
     vx_unroll for (uint distance = 1; distance < VX_TEAM; distance *= 2) {
         const SUM earlier = from_lane(x, lane - distance);
         if (lane >= distance) x = ADD(earlier, x);
@@ -39,14 +44,14 @@ vx_inline SUM scan_team(SUM x, const uint lane, SUM* total) {
     return x;
 }
 #else
-vx_inline SUM scan_team(const SUM x, const uint lane, SUM* total) {
+vx_inline SUM scan_team(SCAN_PARAMETERS const SUM x, const uint lane, SUM* total) {
     *total = x;
     return ZERO;
 }
 #endif
 
 // The sum of x in the earlier teams. `room` holds 2 * TEAMS values, and is free again after a barrier.
-vx_inline SUM scan_teams(SUM x, const uint member, local SUM* room, SUM* total) {
+vx_inline SUM scan_teams(SCAN_PARAMETERS SUM x, const uint member, local SUM* room, SUM* total) {
     const uint team = member / VX_TEAM;
 #if TEAMS == 1
     *total = x;
@@ -57,7 +62,7 @@ vx_inline SUM scan_teams(SUM x, const uint member, local SUM* room, SUM* total) 
     barrier(CLK_LOCAL_MEM_FENCE);
     x = ZERO;
     if (lane < TEAMS) x = room[lane];
-    return from_lane(scan_team(x, lane, total), team);
+    return from_lane(scan_team(SCAN_ARGUMENTS x, lane, total), team);
 #else
     uint side = 0;
     room[team] = x;
@@ -76,10 +81,10 @@ vx_inline SUM scan_teams(SUM x, const uint member, local SUM* room, SUM* total) 
 }
 
 // The sum of x in the group's earlier items.
-vx_inline SUM scan_group(const SUM x, const uint member, local SUM* room, SUM* total) {
+vx_inline SUM scan_group(SCAN_PARAMETERS const SUM x, const uint member, local SUM* room, SUM* total) {
     SUM of_team;
-    const SUM in_team = scan_team(x, member % VX_TEAM, &of_team);
-    const SUM before_team = scan_teams(of_team, member, room, total);
+    const SUM in_team = scan_team(SCAN_ARGUMENTS x, member % VX_TEAM, &of_team);
+    const SUM before_team = scan_teams(SCAN_ARGUMENTS of_team, member, room, total);
     return ADD(before_team, in_team);
 }
 

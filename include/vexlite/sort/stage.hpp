@@ -8,6 +8,7 @@
 
 #include <vexlite/runtime/launcher.hpp>
 #include <vexlite/scan/team_text.hpp>
+#include <vexlite/sort/options.hpp>
 #include <vexlite/sort/text.hpp>
 #include <vexlite/sort/tile_text.hpp>
 
@@ -29,12 +30,13 @@ struct sort_shape {
     std::uint64_t digits() const { return std::uint64_t{1} << digit_bits; }
 };
 
+inline constexpr sort_shape sorting_alone = {
+    .groups_per_unit = 4, .min_chunk = 1 << 15, .tile_iterations = 2};
+
 /// `value_bytes` is 0 without values. Measured on an H100 and with PoCL.
 VEXLITE_LAZY sort_shape choose_sort_shape(const context_state& context, std::size_t group_limit,
                                           std::size_t key_bytes, std::size_t value_bytes) {
-    constexpr sort_shape alone = {
-        .digit_bits = 8, .groups_per_unit = 4, .min_chunk = 1 << 15, .tile_iterations = 2};
-    if (!context.tuned.is_gpu_shaped) return alone;
+    if (!context.tuned.is_gpu_shaped) return sorting_alone;
     const device_facts& device = context.device.facts();
     const std::size_t bytes = std::max<std::size_t>({key_bytes, value_bytes, 4});
     if (context.limits().has_warps && group_limit >= 256) {
@@ -54,7 +56,7 @@ VEXLITE_LAZY sort_shape choose_sort_shape(const context_state& context, std::siz
                               .unroll = unroll,
                               .groups_per_unit = 16,
                               .tile_iterations = 256};
-    return group >= tiled.digits() ? tiled : alone;
+    return group >= tiled.digits() ? tiled : sorting_alone;
 }
 
 /// The vectors always hold their elements in some order, so a sort can start again after any pass.
@@ -66,22 +68,32 @@ public:
           values_(kernels.own().arity > 1 ? with_copy(1) : column{}),
           shape_(choose_sort_shape(kernels.context, kernels.group_limit(), keys_.bytes, values_.bytes)) {}
 
-    void run() {
-        const bool sweeps = shape_.team > 1;
+    void run(bool descending, std::uint64_t row) {
+        if (row > shape_.tile()) shape_ = sorting_alone;
+        if (row > 0 && shape_.team > 1)
+            shape_.unroll =
+                std::min<std::size_t>(shape_.unroll, std::bit_ceil(divide_up(row, shape_.group_size)));
+        const bool sweeps = shape_.team > 1 && row == 0;
         // A sweep's entry spends two bits on its state, and the last tile also counts its filling.
         kernels_
             .begin({.group_size = shape_.group_size,
                     .unroll = static_cast<int>(shape_.unroll),
                     .long_indices = sweeps && kernels_.size() + shape_.tile() >= short_index_limit / 2})
             .define("VX_TEAM", shape_.team)
+            .define("VX_DESCENDING", descending)
+            .define("VX_ROWS", row > 0)
             .define("VX_DIGIT_BITS", shape_.digit_bits)
             .define("VX_STRIDED", keys_.elements.stride() != 1 || values_.elements.stride() != 1);
         kernels_.build([&] {
             const std::string common = concat(scan_team_text, sort_common_text);
+            if (row > 0)
+                return shape_.group_size == 1 ? concat(common, sort_alone_rows_text)
+                                              : concat(common, sort_tile_text, sort_tile_rows_text);
             if (sweeps) return concat(common, sort_tile_text, sort_sweep_text);
             return shape_.group_size == 1 ? concat(common, sort_table_text, sort_alone_text)
                                           : concat(common, sort_table_text, sort_tile_text, sort_chunks_text);
         });
+        if (row > 0) return launch_on_keys("sort_rows", 0, row);
         sweeps ? run_sweeps() : run_passes();
     }
 
@@ -159,12 +171,27 @@ private:
     const numbered_buffer* table_ = nullptr;
 };
 
-template <class>
-stage_setting sort_stage() {
-    struct sorter final : stage {
-        void run(launcher& kernels) const override { sort_passes(kernels).run(); }
+template <class Lazy>
+stage_setting sort_stage(bool descending, std::uint64_t row) {
+    struct sorter final : stage_with<std::pair<bool, std::uint64_t>> {
+        using stage_with::stage_with;
+        void run(launcher& kernels) const override {
+            sort_passes<Lazy>(kernels).run(options.first, options.second);
+        }
     };
-    return {std::make_shared<sorter>()};
+    return {std::make_shared<sorter>(std::pair(descending, row))};
+}
+
+/// Short rows would spend their time on the counters, and a few long ones would leave the device idle.
+template <class>
+bool sorts_rows(context_state& context, std::uint64_t row, std::uint64_t size, std::size_t key_bytes,
+                std::size_t value_bytes) {
+    const context_lock lock(context);
+    const device_facts& device = context.device.facts();
+    const sort_shape shape = choose_sort_shape(context, device.max_group_size, key_bytes, value_bytes);
+    if (shape.group_size > 1) return row >= shape.group_size / 2 && row <= shape.tile();
+    return row >= 16 && (size / row >= device.compute_units || row <= shape.min_chunk) &&
+           context.limits().loop_budget == no_limit;
 }
 
 }  // namespace vexlite::detail

@@ -34,18 +34,27 @@ inline constexpr stage_text sort_text = {.write_kernels = write_sort_types, .fus
 inline constexpr std::string_view sort_common_text = R"(
 #define DIGITS (1 << VX_DIGIT_BITS)
 #define SIGN ((WORD)1 << (8 * sizeof(KEY) - 1))
-#define FLIP (IS_SIGNED ? SIGN : 0)
+#ifdef VX_INFINITY
+#define FLIP SIGN
+#else
+#define FLIP ((IS_SIGNED ? SIGN : 0) ^ (VX_DESCENDING ? (KEY)-1 : 0))
+#endif
 #define AT(name, i) name[name##_start + (i) * (VX_STRIDED ? name##_step : 1)]
 #define ELEMENTS(type, name) global type* vx_restrict name, const vx_index name##_start, const vx_index name##_step
 #define PASS const vx_index n, const vx_index chunk, const vx_index groups, const vx_index shift, \
     global vx_index* table, ELEMENTS(const KEY, keys)
 #ifdef VALUE
 #define DESTINATIONS ELEMENTS(KEY, new_keys), ELEMENTS(const VALUE, values), ELEMENTS(VALUE, new_values)
-#define MOVE(from, to) (AT(new_keys, to) = AT(keys, from), AT(new_values, to) = AT(values, from))
+#define WITH_VALUES(x) , x
 #else
 #define DESTINATIONS ELEMENTS(KEY, new_keys)
-#define MOVE(from, to) (AT(new_keys, to) = AT(keys, from))
+#define WITH_VALUES(x)
 #endif
+#define MOVE(from, to) (AT(new_keys, to) = AT(keys, from) WITH_VALUES(AT(new_values, to) = AT(values, from)))
+// As PASS and DESTINATIONS, for a kernel that sorts each chunk by itself, in place.
+#define ROWS const vx_index n, const vx_index chunk, const vx_index groups, const vx_index unused, \
+    global vx_index* table, ELEMENTS(KEY, keys), ELEMENTS(KEY, new_keys) \
+    WITH_VALUES(ELEMENTS(VALUE, values)) WITH_VALUES(ELEMENTS(VALUE, new_values))
 #define FIND_CHUNK \
     IDENTIFY; \
     const vx_index begin = group * chunk; \
@@ -55,7 +64,7 @@ inline constexpr std::string_view sort_common_text = R"(
 vx_inline WORD rank_of(const WORD key) {
 #ifdef VX_INFINITY
     const WORD magnitude = key & ~SIGN;
-    return magnitude > VX_INFINITY ? ~(WORD)0 : key >= SIGN ? SIGN - magnitude : SIGN + magnitude;
+    return magnitude > VX_INFINITY ? ~(WORD)0 : (key >= SIGN) != VX_DESCENDING ? SIGN - magnitude : SIGN + magnitude;
 #else
     return key ^ FLIP;
 #endif
@@ -131,6 +140,30 @@ kernel void vx_fixed_group scatter(PASS, DESTINATIONS) {
         WRITE_AHEAD(new_values, place);
 #endif
         MOVE(i, place);
+    }
+}
+)";
+
+inline constexpr std::string_view sort_alone_rows_text = R"(
+#define SORT_BY_DIGIT(keys, values, new_keys, new_values, shift) \
+    for (uint d = 0; d < DIGITS; ++d) next[d] = 0; \
+    for (vx_index i = begin; i < end; ++i) ++next[DIGIT_AT(AT(keys, i), shift)]; \
+    for (vx_index d = 0, place = begin; d < DIGITS; ++d) { \
+        const vx_index count = next[d]; \
+        next[d] = place; \
+        place += count; \
+    } \
+    for (vx_index i = begin; i < end; ++i) { \
+        const vx_index place = next[DIGIT_AT(AT(keys, i), shift)]++; \
+        AT(new_keys, place) = AT(keys, i) WITH_VALUES(AT(new_values, place) = AT(values, i)); \
+    }
+
+kernel void vx_fixed_group sort_rows(ROWS) {
+    FIND_CHUNK;
+    vx_index next[DIGITS];
+    for (uint shift = 0; shift < 8 * sizeof(KEY); shift += 2 * VX_DIGIT_BITS) {
+        SORT_BY_DIGIT(keys, values, new_keys, new_values, shift)
+        SORT_BY_DIGIT(new_keys, new_values, keys, values, shift + VX_DIGIT_BITS)
     }
 }
 )";

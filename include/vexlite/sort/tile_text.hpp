@@ -33,6 +33,40 @@ inline constexpr std::string_view sort_tile_text = R"(
     const uint team = member / VX_TEAM, lane = member % VX_TEAM; \
     const int own = team * VX_TEAM * VX_UNROLL + lane
 
+#if VX_TEAM > 1
+// With both numbers from the global id, ptxas 13.0 runs out of predicate registers (C7600). With neither, it
+// gives a sort with values so many registers that only one group fits a multiprocessor.
+#undef GROUP_NUMBER
+#define GROUP_NUMBER get_group_id(0)
+#ifndef VALUE
+#undef MEMBER_NUMBER
+#define MEMBER_NUMBER get_local_id(0)
+#endif
+
+#define SYNC_TEAM __asm__ volatile("bar.warp.sync -1;" : : : "memory")
+#define TAKE_TURN(counter, digit) take_turn(&counter, digit, lane)
+
+// How many of the warp's keys with this digit come before the item's. Ballots beat the match instruction.
+vx_inline uint take_turn(local ushort* counter, const uint digit, const uint lane) {
+    uint peers = ~0U;
+    vx_unroll for (uint bit = 1; bit < DIGITS; bit *= 2) {
+        uint alike;
+        __asm__ volatile("{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0;"
+                         "vote.sync.ballot.b32 %0, p, -1; @!p not.b32 %0, %0; }"
+                         : "=&r"(alike) : "r"(digit), "r"(bit));
+        peers &= alike;
+    }
+    const uint turn = *counter + popcount(peers & ((1U << lane) - 1));
+    SYNC_TEAM;
+    if (peers >> lane == 1) *counter = (ushort)(turn + 1);
+    SYNC_TEAM;
+    return turn;
+}
+#else
+#define SYNC_TEAM
+#define TAKE_TURN(counter, digit) counter++
+#endif
+
 // Turns each counter into the first slot of the keys that it counted.
 vx_inline void scan_counters(local ushort* counters, local vx_index* room, const uint member) {
     local ushort* raked = &COUNTER(member * RAKE / TEAMS, member * RAKE % TEAMS);
@@ -49,11 +83,13 @@ vx_inline void scan_counters(local ushort* counters, local vx_index* room, const
 }
 
 // The last tile is filled up with the largest key, so its own keys stay in front.
-#define RANK_TILE \
+#define LOAD_KEYS \
     const int size = end - first < TILE ? (int)(end - first) : TILE; \
     WORD held[VX_UNROLL]; \
     uint slots[VX_UNROLL]; \
-    LOAD_TILE(held, keys, (KEY)~FLIP); \
+    LOAD_TILE(held, keys, (KEY)~FLIP)
+
+#define RANK_KEYS \
     vx_unroll for (uint k = 0; k < RAKE; ++k) COUNTER(k * VX_TEAM + lane, team) = 0; \
     SYNC_TEAM; \
     EACH(k) slots[k] = TAKE_TURN(COUNTER(DIGIT(held[k]), team), DIGIT(held[k])); \
@@ -85,10 +121,41 @@ vx_inline void scan_counters(local ushort* counters, local vx_index* room, const
 #endif
 )";
 
+/// For rows that fit a tile, which stays on chip through all the passes.
+inline constexpr std::string_view sort_tile_rows_text = R"(
+#define RELOAD(held, TYPE) \
+    barrier(CLK_LOCAL_MEM_FENCE); \
+    EACH(k) held[k] = ((local TYPE*)tile)[own + k * VX_TEAM]
+#define STORE_TILE(held, name, TYPE) \
+    EACH(k) if ((int)(k * VX_TEAM) < size - own) AFTER(name, first + own, k * VX_TEAM) = (TYPE)held[k]
+
+kernel void vx_fixed_group sort_rows(ROWS) {
+    DECLARE_TILE;
+    const vx_index first = begin;
+    LOAD_KEYS;
+#ifdef VALUE
+    VALUE carried[VX_UNROLL];
+    LOAD_TILE(carried, values, (VALUE)0);
+#endif
+    vx_rolled for (uint shift = 0; shift < 8 * sizeof(KEY); shift += VX_DIGIT_BITS) {
+        RANK_KEYS;
+        ORDER_KEYS;
+        RELOAD(held, KEY);
+#ifdef VALUE
+        barrier(CLK_LOCAL_MEM_FENCE);
+        EACH(k) ((local VALUE*)tile)[slots[k]] = carried[k];
+        RELOAD(carried, VALUE);
+#endif
+    }
+    STORE_TILE(held, keys, KEY);
+#ifdef VALUE
+    STORE_TILE(carried, values, VALUE);
+#endif
+}
+)";
+
 /// For any GPU: each item has counters of its own, so nothing is atomic.
 inline constexpr std::string_view sort_chunks_text = R"(
-#define SYNC_TEAM
-#define TAKE_TURN(counter, digit) counter++
 #define COUNT(digit, item) counts[(digit) * (VX_GROUP_SIZE + 1) + (item)]
 
 kernel void vx_fixed_group count(PASS) {
@@ -124,7 +191,8 @@ kernel void vx_fixed_group scatter(PASS, DESTINATIONS) {
         first = end;
     }
     for (; first < end; first += TILE) {
-        RANK_TILE;
+        LOAD_KEYS;
+        RANK_KEYS;
         if (member < DIGITS) {
             offsets[member] = next - FIRST_SLOT(member);
             next = offsets[member] + FIRST_SLOT(member + 1);
@@ -147,35 +215,6 @@ inline constexpr std::string_view sort_sweep_text = R"(
 // place after the tile's last such key. They count on through the passes, so no pass clears the entries.
 #define POST(group, value, news) POSTED(group) = (value) << 2 | ((2 * pass + (news)) & 3)
 #define NEWS(entry) (((uint)(entry) - 2 * pass) & 3)
-
-// With both numbers from the global id, ptxas 13.0 runs out of predicate registers (C7600). With neither, it
-// gives a sort with values so many registers that only one group fits a multiprocessor.
-#undef GROUP_NUMBER
-#define GROUP_NUMBER get_group_id(0)
-#ifndef VALUE
-#undef MEMBER_NUMBER
-#define MEMBER_NUMBER get_local_id(0)
-#endif
-
-#define SYNC_TEAM __asm__ volatile("bar.warp.sync -1;" : : : "memory")
-#define TAKE_TURN(counter, digit) take_turn(&counter, digit, lane)
-
-// How many of the warp's keys with this digit come before the item's. Ballots beat the match instruction.
-vx_inline uint take_turn(local ushort* counter, const uint digit, const uint lane) {
-    uint peers = ~0U;
-    vx_unroll for (uint bit = 1; bit < DIGITS; bit *= 2) {
-        uint alike;
-        __asm__ volatile("{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0;"
-                         "vote.sync.ballot.b32 %0, p, -1; @!p not.b32 %0, %0; }"
-                         : "=&r"(alike) : "r"(digit), "r"(bit));
-        peers &= alike;
-    }
-    const uint turn = *counter + popcount(peers & ((1U << lane) - 1));
-    SYNC_TEAM;
-    if (peers >> lane == 1) *counter = (ushort)(turn + 1);
-    SYNC_TEAM;
-    return turn;
-}
 
 vx_inline void tally(local uint* counts, const WORD key) {
     vx_unroll for (uint pass = 0; pass < PASSES; ++pass) {
@@ -236,7 +275,8 @@ kernel void vx_fixed_group sweep(PASS, DESTINATIONS) {
     const vx_index first = begin;
     vx_index next = 0, total;
     if (group == 0) next = scan_group(member < DIGITS ? table[pass * DIGITS + member] : 0, member, room, &total);
-    RANK_TILE;
+    LOAD_KEYS;
+    RANK_KEYS;
     const vx_index counted = member < DIGITS ? FIRST_SLOT(member + 1) - FIRST_SLOT(member) : 0;
     if (member < DIGITS && group > 0) POST(group, counted, 1);
     ORDER_KEYS;

@@ -155,6 +155,14 @@ inline void run_statement(bound_statement& statement, adoptions& adopted) try {
     throw;
 }
 
+/// A direct one is in one of the context's `host_results`.
+inline void read_result(bound_statement& statement, cl_mem from, std::size_t bytes, void* to,
+                        bool is_direct) {
+    command_stream& commands = statement.context.commands;
+    is_direct ? commands.read_mapped(from, bytes, to, statement.suspects)
+              : commands.read(from, 0, bytes, to, statement.suspects);
+}
+
 VEXLITE_DECL void execute(const statement_code& code, std::span<const binding> bindings) {
     context_state* context = find_context(bindings);
     if (context == nullptr) return check_needs_no_context(code, bindings);
@@ -167,6 +175,9 @@ VEXLITE_DECL void execute(const statement_code& code, std::span<const binding> b
         storage* written = bindings[k].owner != nullptr ? bindings[k].owner->get() : bindings[k].memory;
         if (written != nullptr) written->mark_written(statement.suspects);
     }
+    if (statement.count != nullptr)
+        read_result(statement, statement.counted->handle.get(), sizeof *statement.count, statement.count,
+                    !context->host_results.empty());
 }
 
 VEXLITE_DECL std::uint64_t execute_to_host(const statement_code& code, std::span<binding> bindings,
@@ -185,10 +196,7 @@ VEXLITE_DECL std::uint64_t execute_to_host(const statement_code& code, std::span
     run_statement(statement, none);
     for (int k = statement.length() - 1; k >= 0; k = code.nodes[k].first - 1) {
         const storage& result = *bindings[k].memory;
-        is_direct ? context->commands.read_mapped(result.handle(), result.bytes(), results[--which],
-                                                  statement.suspects)
-                  : context->commands.read(result.handle(), 0, result.bytes(), results[--which],
-                                           statement.suspects);
+        read_result(statement, result.handle(), result.bytes(), results[--which], is_direct);
     }
     return statement.size;
 }

@@ -1,0 +1,244 @@
+#pragma once
+
+// The kernels that fold runs of equal marks: a scan of the states of fold_text.hpp, by the steps of
+// scan/board_text.hpp. Neighbours are always joined in their order, so the function need not commute.
+
+#include <string_view>
+
+namespace vexlite::detail {
+
+/// OUTPUT is a `run_output`. An element is a head if it starts a run, or is kept.
+inline constexpr std::string_view run_common_text = R"(
+#define EXCLUSIVE 1
+#define TOTALS 2
+#define BINS 3
+#define KEPT 4
+#define SCANS (OUTPUT <= EXCLUSIVE)
+#if OUTPUT == KEPT
+#define IS_HEAD(i, mark, previous) (mark)
+#define MARK_BEFORE(i) 0
+#else
+#define IS_HEAD(i, mark, previous) (COUNTS & (((i) == 0) | DIFFER(mark, previous)))
+#define MARK_BEFORE(i) MARK_AT((i) > 0 ? vx_guarded_index((i) - 1) : 0)
+#endif
+
+// `state` has come to the end of a run, whose last element is i.
+vx_inline void end_run(VX_PARAMETERS, const vx_index size, const SUM state, const vx_index i) {
+#if OUTPUT == TOTALS && COUNTS
+    if (state.count > size) return;
+    VX_WRITE(state.count - 1, RESULT(state));
+    STORE_MARK(state.count - 1, MARK_AT(i));
+#elif OUTPUT == TOTALS
+    VX_WRITE(0, RESULT(state));
+#elif OUTPUT == BINS && FOLDS
+    if (MARK_AT(i) < size) VX_WRITE(MARK_AT(i), RESULT(state));
+#elif OUTPUT == BINS
+    if (MARK_AT(i) < size) VX_WRITE(MARK_AT(i), VALUE_AT(i));
+#endif
+}
+
+// Moves `state` past element i, and returns what a scan has there.
+vx_inline VALUE visit(VX_PARAMETERS, const vx_index size, SUM* state, const vx_index i, const uint is_head, const VALUE x) {
+    const SUM before = *state;
+    *state = ADD(before, state_of(is_head, x));
+#if SCANS
+    return OUTPUT != EXCLUSIVE ? RESULT(*state) : is_head ? IDENTITY : RESULT(before);
+#else
+    if (size > 0 && is_head && i > 0) end_run(VX_ARGUMENTS, size, before, vx_guarded_index(i - 1));
+    return x;
+#endif
+}
+
+// The elements behind the last whole pack, and the end of the last run.
+vx_inline void finish(VX_PARAMETERS, const vx_index n, const vx_index size, SUM state, global vx_stored_ulong* counted) {
+#if VX_WIDTH > 1
+    for (vx_index i = n / VX_WIDTH * VX_WIDTH; i < n; ++i) {
+        const uint is_head = IS_HEAD(i, MARK_AT(i), MARK_BEFORE(i));
+        const VALUE x = visit(VX_ARGUMENTS, size, &state, i, is_head, VALUE_AT(i));
+        if (SCANS) VX_WRITE(i, x);
+#if OUTPUT == KEPT
+        if (is_head && state.count <= size) VX_WRITE(state.count - 1, x);
+#endif
+    }
+#endif
+    end_run(VX_ARGUMENTS, size, state, n - 1);
+#if TELLS_COUNT
+    *counted = vx_to_ulong_index(state.count);
+#endif
+}
+)";
+
+/// For groups of one item, which streams through its chunk.
+inline constexpr std::string_view run_alone_text = R"(
+#define ROOM
+#define DECLARE_ROOM
+#define FROM_ARRAY(lane) out[0x##lane]
+#define OR_LANE(lane) | vx_lane_booln(differs, lane)
+#define VISIT_LANE(lane) { \
+    const uint is_head = IS_HEAD(i + 0x##lane, MARK_LANE(marks, lane), previous); \
+    KEEP(LANE_OF(x, lane)); \
+    out[0x##lane] = visit(VX_ARGUMENTS, size, &state, i + 0x##lane, is_head, LANE_OF(x, lane)); \
+    previous = MARK_LANE(marks, lane); }
+#if OUTPUT == KEPT
+// A value that is not kept is overwritten by the next, which needs no branch.
+#define KEEP(x) if (size > 0) staged[state.count - stored] = x
+#define STAGED 256
+#else
+#define KEEP(x)
+#endif
+#if COMPENSATES
+#define JOIN_LANE(lane) { SUM own = state_of(0, LANE_OF(sums, lane)); own.lost = LANE_OF(lost, lane); state = ADD(state, own); }
+#else
+#define JOIN_LANE(lane) state = ADD(state, state_of(0, LANE_OF(sums, lane)));
+#endif
+#define JOIN_SUMS if (summed > 0) { vx_each_lane(JOIN_LANE) sums = ZEROS, lost = SPREAD(NOTHING_LOST), summed = 0; }
+
+// Returns `state` at the end of the group's chunk. With a `size` of 0 it stores nothing.
+vx_inline SUM walk(VX_PARAMETERS, const vx_index n, const vx_index iterations, const vx_index group, const uint member,
+        const vx_index size, SUM state, BOARD board, const vx_index groups) {
+    const vx_index begin = group * iterations * VX_WIDTH, whole = n / VX_WIDTH * VX_WIDTH;
+    const vx_index end = whole - begin < iterations * VX_WIDTH ? whole : begin + iterations * VX_WIDTH;
+    MARK previous = MARK_BEFORE(begin);
+    PACK sums = ZEROS, lost = SPREAD(NOTHING_LOST);
+    uint summed = 0;
+#if OUTPUT == KEPT
+    VALUE staged[STAGED + VX_WIDTH];
+    vx_index stored = state.count;
+#endif
+    for (vx_index i = begin; i < end; i += VX_WIDTH) {
+        const MARKS marks = MARKS_AT(i);
+        const PACK x = VALUES_AT(i);
+#if SUMS && VX_WIDTH > 1
+        // Within a run, a sum takes whole packs.
+        const vx_booln differs = DIFFER_FROM(marks, previous);
+        const int goes_on = i > 0 && !(0 vx_each_lane(OR_LANE));
+        if (SCANS && goes_on && size > 0) {
+            const PACK in_pack = scan_pack(x);
+            VX_WRITE_PACK(i, ADD_PACKS(SPREAD(RESULT(state)), OUTPUT == EXCLUSIVE ? shifted(in_pack, 1) : in_pack));
+            state = ADD(state, state_of(0, last_lane(in_pack)));
+            if (i % 1024 == 0) state = settled(state);
+            continue;
+        }
+        if (goes_on && summed < 256) {
+            add_termn(&sums, &lost, x);
+            ++summed;
+            continue;
+        }
+        JOIN_SUMS
+#endif
+        VALUE out[VX_WIDTH];
+        vx_each_lane(VISIT_LANE)
+        state = settled(state);
+        if (SCANS && size > 0) VX_WRITE_PACK(i, FROM_LANES(FROM_ARRAY));
+#if OUTPUT == KEPT
+        if (size == 0 || (state.count - stored < STAGED && i + VX_WIDTH < end)) continue;
+        const vx_index stop = state.count < size ? state.count : size;
+        for (vx_index place = stored; place < stop; ++place) VX_WRITE(place, staged[place - stored]);
+        stored = state.count;
+#endif
+    }
+#if SUMS && VX_WIDTH > 1
+    JOIN_SUMS
+#endif
+    return state;
+}
+)";
+
+inline constexpr std::string_view run_group_text = R"(
+#if OUTPUT == KEPT
+// Kept values go through local memory, so that neighbouring items store neighbouring ones.
+#define DECLARE_ROOM local SUM room[2 * TEAMS + 4]; local VALUE staged[TILE * VX_WIDTH]
+#else
+#define DECLARE_ROOM local SUM room[2 * TEAMS + 4]; local VALUE staged[1]
+#endif
+#define ROOM , room, staged
+#define AT(u) ((first + HELD(u) < packs ? first + HELD(u) : first) * VX_WIDTH)
+#define FROM_ARRAY(lane) out[0x##lane]
+#define MARK_HEAD(lane) \
+    heads[u] |= (uint)IS_HEAD(AT(u) + 0x##lane, MARK_LANE(marks, lane), previous) << 0x##lane; \
+    previous = MARK_LANE(marks, lane);
+#define STATE_OF(lane) state_of(heads[u] >> 0x##lane & 1, LANE_OF(held[u], lane))
+#define JOIN_LANE(lane) own = 0x##lane == 0 ? STATE_OF(lane) : ADD(own, STATE_OF(lane));
+#if OUTPUT == KEPT
+#define KEEP(lane) if (heads[u] >> 0x##lane & 1) staged[state.count - carry.count] = LANE_OF(held[u], lane);
+#else
+#define KEEP(lane)
+#endif
+#define VISIT_LANE(lane) KEEP(lane) \
+    out[0x##lane] = visit(VX_ARGUMENTS, size, &state, AT(u) + 0x##lane, heads[u] >> 0x##lane & 1, LANE_OF(held[u], lane));
+
+// Returns `carry` at the end of the group's chunk. With a `size` of 0 it stores nothing.
+vx_inline SUM walk(VX_PARAMETERS, const vx_index n, const vx_index iterations, const vx_index group, const uint member,
+        const vx_index size, SUM carry, BOARD board, const vx_index groups, local SUM* room, local VALUE* staged) {
+    const uint team = member / VX_TEAM, lane = member % VX_TEAM;
+    const vx_index packs = n / VX_WIDTH;
+    EACH_TILE {
+        PACK held[VX_UNROLL];
+        uint heads[VX_UNROLL];
+        EACH(u) {
+            const MARKS marks = MARKS_AT(AT(u));
+            MARK previous = MARK_BEFORE(AT(u));
+            held[u] = VALUES_AT(AT(u));
+            heads[u] = 0;
+            vx_each_lane(MARK_HEAD)
+        }
+        SUM before[VX_UNROLL], of_team = ZERO, of_tile;
+        EACH(u) {
+            SUM own = ZERO, of_row;
+            if (first + HELD(u) < packs) { vx_each_lane(JOIN_LANE) }
+            before[u] = ADD(of_team, scan_team(VX_ARGUMENTS, own, lane, &of_row));
+            of_team = ADD(of_team, of_row);
+        }
+        const SUM in_tile = scan_teams(VX_ARGUMENTS, of_team, member, room, &of_tile);
+#if VX_TEAM > 1
+        carry = look_back(VX_ARGUMENTS, board, groups, group, member, carry, of_tile, room + 2 * TEAMS);
+#endif
+        const SUM before_team = ADD(carry, in_tile);
+        EACH(u) if (size > 0 && first + HELD(u) < packs && (SCANS | (heads[u] != 0))) {
+            SUM state = ADD(before_team, before[u]);
+            VALUE out[VX_WIDTH];
+            vx_each_lane(VISIT_LANE)
+            if (SCANS) VX_WRITE_PACK(AT(u), FROM_LANES(FROM_ARRAY));
+        }
+#if OUTPUT == KEPT
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (vx_index k = member; k < of_tile.count && carry.count + k < size; k += VX_GROUP_SIZE)
+            VX_WRITE(carry.count + k, staged[k]);
+#endif
+        advance(&carry, 0, of_tile);
+#if VX_TEAM > 1
+        break;
+#else
+        barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+    }
+    return carry;
+}
+)";
+
+inline constexpr std::string_view run_kernel_text = R"(
+#if VX_TEAM == 1
+kernel void vx_fixed_group sum_chunks(const vx_index n, const vx_index iterations, BOARD board, VX_PARAMETERS) {
+    DECLARE_ROOM;
+    IDENTIFY;
+    const SUM total = walk(VX_ARGUMENTS, n, iterations, group, member, 0, ZERO, board, 0 ROOM);
+    if (member == 0) board[group] = total;
+}
+#endif
+
+// It stores no more than `size` elements. The first `skipped` groups are not launched.
+kernel void vx_fixed_group fold_runs(const vx_index n, const vx_index iterations, const vx_index groups,
+        const vx_index skipped, const vx_index size, BOARD board, global vx_stored_ulong* counted, VX_PARAMETERS) {
+    DECLARE_ROOM;
+    IDENTIFY;
+    SUM state = ZERO;
+#if VX_TEAM == 1
+    if (skipped + group > 0) state = board[skipped + group - 1];
+#endif
+    // `size` is never 0 here, which the compiler cannot know.
+    state = walk(VX_ARGUMENTS, n, iterations, skipped + group, member, size > 0 ? size : 1, state, board, groups ROOM);
+    if (skipped + group + 1 == groups && member == 0) finish(VX_ARGUMENTS, n, size, state, counted);
+}
+)";
+
+}  // namespace vexlite::detail
