@@ -25,7 +25,7 @@ add_library(example_picture INTERFACE)
 target_include_directories(example_picture INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(example_picture SYSTEM INTERFACE ${STB_INCLUDE_DIR}/..)
 
-foreach(name conjugate_gradient convolution cylinder dft heat lorenz matrix_product nbody option_pricing row_means saxpy vorticity)
+foreach(name conjugate_gradient convolution cylinder dft heat lorenz matrix_product nbody option_pricing row_means saxpy two_stream vorticity)
     vexlite_program(${name} SOURCES ${name}.cpp LIBRARIES CLI11::CLI11 example_picture)
 endforeach()
 

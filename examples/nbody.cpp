@@ -1,4 +1,5 @@
-// Bodies under their own gravity, with G = 1. The force on each is a sum along one axis of all pairs.
+// Bodies under their own gravity, with G = 1. The force on each is a loop over all the others, and the energy
+// that checks it a sum over the matrix of pairs.
 
 #include <array>
 #include <cmath>
@@ -14,6 +15,18 @@ namespace {
 /// Added to every squared distance, so that close encounters need no shorter steps.
 constexpr float softening = 0.01F;
 constexpr float time_step = 0.002F;
+
+/// The acceleration of body i along the axis of `a`. The other two axes are `b` and `c`.
+VEXLITE_FUNCTION(
+    float, pull,
+    (uint i, uint bodies, global const float* mass, global const float* a, global const float* b,
+     global const float* c, float softening),
+    float sum = 0;
+    for (uint j = 0; j < bodies; ++j) {
+        const float3 offset = (float3)(a[j] - a[i], b[j] - b[i], c[j] - c[i]);
+        const float inverse = rsqrt(dot(offset, offset) + softening);
+        sum += mass[j] * inverse * inverse * inverse * offset.x;
+    } return sum;);
 
 /// One value for each body, spread over the matrix of pairs: row i is what acts on body i.
 template <vx::device_value E>
@@ -44,11 +57,10 @@ struct cloud {
     }
 
     void accelerate() {
-        const auto inverse = inverse_distance();
-        const auto pull = of_other(mass) * inverse * inverse * inverse;
+        const auto along = [&](int axis) { return vx::pointer(position[axis % 3]); };
         for (int axis = 0; axis < 3; ++axis)
-            acceleration[axis] =
-                vx::sum(pull * offset(axis), {.shape = {mass.size(), mass.size()}, .axes = {1}});
+            acceleration[axis] = pull(vx::element_index(), mass.size(), vx::pointer(mass), along(axis),
+                                      along(axis + 1), along(axis + 2), softening);
     }
 
     /// The leapfrog method.

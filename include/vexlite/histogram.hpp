@@ -38,11 +38,11 @@ namespace detail {
 inline constexpr std::string_view bin_of_pattern = R"(
 vx_inline uint $self(const vx_$A x, global const vx_stored_$A* edges, const vx_$A scale, const vx_$A offset,
         const float reach, const uint bins) {
-    const vx_$A place = vx_subtract_$A(vx_multiply_$A(x, scale), offset), whole = vx_floor_$A(place);
-    const int guess = vx_to_int_$A(whole);
-    if (vx_fabs_float(vx_to_float_$A(vx_subtract_$A(place, whole)) - 0.5f) < reach) return (uint)guess;
+    // Adding 1.5 * 2^23 rounds to an integer, which is then in the low bits.
+    const float middle = vx_to_float_$A(vx_subtract_$A(vx_multiply_$A(x, scale), offset)), rounded = middle + 0x1.8p23f;
+    if (vx_fabs_float(middle - (rounded - 0x1.8p23f)) < reach) return as_uint(rounded) - 0x4b400000U;
     if (!(vx_less_equal_$A(vx_decode_$A(edges[0]), x) && vx_less_equal_$A(x, vx_decode_$A(edges[bins])))) return ~0U;
-    uint bin = guess < 0 ? 0 : (uint)guess < bins ? (uint)guess : bins - 1;
+    uint bin = vx_min_uint(vx_to_uint_float(middle), bins - 1);
     while (vx_less_$A(x, vx_decode_$A(edges[bin]))) --bin;
     while (bin + 1 < bins && vx_less_equal_$A(vx_decode_$A(edges[bin + 1]), x)) ++bin;
     return bin;
@@ -85,11 +85,12 @@ vector<T> weighted_histogram(const E& e, const histogram_options& options, const
     vector<T> sums = zeros_beside<T>(options.bins, values, terms);
     const array_terminal<real> edges = {edges_on_device(*state_of(sums.context()), bins)};
     const double scale = static_cast<double>(bins.count) / (bins.high - bins.low);
-    // The place has four roundings of about the size of its terms. Emulated doubles keep 44 bits.
-    const double error = (real == type::f32 ? 0x1p-24 : 0x1p-44) * 5 *
-                         (std::max(-bins.low, bins.high) * scale + static_cast<double>(bins.count));
+    // The place has five roundings of about the size of its terms. Emulated doubles keep 44 bits.
+    const double error =
+        (real == type::f32 ? 0x1p-24 : 0x1p-44) * 5 * (std::max(-bins.low, bins.high) * scale + 1) +
+        0x1p-23 * static_cast<double>(bins.count);
     const auto marks = make_node<bin_of<real>>(values, vexlite::pointer(as_expression(edges)).node, scale,
-                                               bins.low * scale, 0.5 - error - 0x1p-22, bins.count);
+                                               bins.low * scale + 0.5, 0.5 - error, bins.count);
     fold_into_bins(sums, marks, terms, summing<T>(), add_values, "histogram");
     return sums;
 }

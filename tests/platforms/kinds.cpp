@@ -222,6 +222,53 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(sorts_by_key, T, reals) {
     expect(support::holds(values, order));
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(sorts_of_rows, T, reals) {
+    sample<T> s(4 * 100);
+    vx::array<T> rows = vx::reshape(s.x, {4, 100});
+    vx::sort(rows, {.descending = true});
+    for (T* row = s.host.data(); row != s.host.data() + 400; row += 100)
+        std::sort(row, row + 100, std::greater());
+    expect_values<T>(vx::flatten(rows), [&](std::size_t i) { return s[i]; });
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(scatters, T, reals) {
+    const sample<T> s(40000);
+    const auto bins = vx::cast<int>(vx::element_index(40000)) & 7;
+    expect_values<T>(vx::bincount(bins, 8, s.x), [&](std::size_t bin) {
+        return sum_over(5000, [&](std::size_t j) { return s[8 * j + bin]; });
+    });
+    vx::vector<T> last(s.x.context(), 8);
+    vx::gather(last, bins) = s.x;
+    expect_values(last, [&](std::size_t bin) { return s[39992 + bin]; });
+    const auto negative = std::ranges::count_if(s.host, [](T value) { return value < 0; });
+    expect(support::holds(vx::histogram(s.x, {.bins = 2, .range = {-1, 1}}),
+                          std::vector{negative, 40000 - negative}));
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(runs_and_masks, T, reals) {
+    const sample<T> s(40000);
+    const auto keys = vx::cast<int>(vx::element_index(40000)) >> 2;
+    vx::vector<T> out = s.x;
+    vx::inclusive_scan_by_key(keys, s.x, out);
+    expect_values(
+        out, [&](std::size_t i) { return sum_over(i % 4 + 1, [&](std::size_t j) { return s[i - j]; }); });
+    vx::vector<int> heads = keys;
+    expect(close(vx::reduce_by_key(keys, s.x, heads, out), 10000, 0));
+    expect_values<T>(out.slice(0, 10000),
+                     [&](std::size_t i) { return sum_over(4, [&](std::size_t j) { return s[4 * i + j]; }); });
+    expect(close(vx::compress(keys & 1, s.x, out), 20000, 0));
+    expect_values<T>(out.slice(0, 20000), [&](std::size_t i) { return s[i / 4 * 8 + 4 + i % 4]; });
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(searches, T, reals) {
+    sample<T> s(1001);
+    std::ranges::sort(s.host);
+    const vx::vector<T> sorted(s.x.context(), s.host);
+    expect_values<T>(vx::gather(sorted, vx::searchsorted(sorted, sorted)),
+                     [&](std::size_t i) { return s[i]; });
+    expect(close(vx::median(s.x), s[500], tolerance<T>));
+}
+
 BOOST_AUTO_TEST_CASE_TEMPLATE(stencils, T, reals) {
     const sample<T> s(512 * 520);
     const std::size_t n = s.host.size();

@@ -184,6 +184,13 @@ BOOST_AUTO_TEST_CASE(vorticity_agrees_with_the_exact_solution) {
     BOOST_TEST(std::set(column.begin(), column.end()).size() > 10U);
 }
 
+BOOST_AUTO_TEST_CASE(two_beams_are_as_unstable_as_theory_says) {
+    const std::string output = run("two_stream --per-cell 64 --png beams.png");
+    BOOST_TEST(std::abs(figure_after(output, "growth rate: ") - 0.3536) < 0.01);
+    const std::vector<int> column = middle_column("beams.png");
+    BOOST_TEST(std::set(column.begin(), column.end()).size() > 4U);
+}
+
 BOOST_AUTO_TEST_CASE(the_first_program_centres_its_rows) {
     BOOST_TEST(says(run("row_means"), "-2\n-1\n3\n-3\n-2\n5\n"));
 }

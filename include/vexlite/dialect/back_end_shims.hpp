@@ -16,6 +16,24 @@ inline constexpr hook opaque_truths[] = {
     scalar_hook("to_long", only(type::boolean), "$head { return (uint)x ^ get_work_dim() >> 2; }"),
     scalar_hook("to_ulong", only(type::boolean), "$head { return vx_to_long_bool(x); }")};
 
+// A bit at a time. As everywhere, division by zero gives 0.
+inline constexpr hook long_division[] = {
+    scalar_hook("divide", only(type::u64), R"($head {
+    ulong quotient = 0, rest = 0;
+    vx_rolled for (int bit = 63; bit >= 0 && y != 0; --bit) {
+        rest = rest << 1 | (x >> bit & 1);
+        if (rest >= y) rest -= y, quotient |= 1UL << bit;
+    }
+    return quotient;
+})"),
+    scalar_hook("divide", only(type::i64), R"($head {
+    const ulong quotient = vx_divide_ulong(x < 0 ? -(ulong)x : (ulong)x, y < 0 ? -(ulong)y : (ulong)y);
+    return (long)((x ^ y) < 0 ? -quotient : quotient);
+})"),
+    scalar_hook(
+        "modulo", only(type::i64) | only(type::u64),
+        "$head { return y == 0 ? 0 : vx_subtract_$type(x, vx_multiply_$type(vx_divide_$type(x, y), y)); }")};
+
 inline constexpr shim back_end_shims[] = {
     {.name = "r600-classes",
      .reason = "with LLVM 19, isfinite and its kin abort the compiler: Cannot select: is_fpclass",
@@ -25,6 +43,11 @@ inline constexpr shim back_end_shims[] = {
      .reason = "a comparison that is widened to 64 bits is left out of the program: Unhandled ALU op b2i64",
      .applies = is_panfrost_on_midgard,
      .hooks = opaque_truths},
+    {.name = "midgard-longs",
+     .reason =
+         "division and clz of 64-bit integers are left out of the program: Unhandled ALU op idiv, ufind_msb",
+     .applies = is_panfrost_on_midgard,
+     .hooks = joined_hooks<long_division, replacing<only(type::i64) | only(type::u64), "clz">>},
     {.name = "few-registers",
      .reason = "the compiler crashes, or reports success without a program, if it runs out of registers",
      .applies =

@@ -13,12 +13,16 @@ inline constexpr type_set philox_words = only(type::u32);
 
 inline constexpr hook random_hooks[] = {
     {"block", philox_words, "typedef struct { $T a, b, c, d; } $self;"},
-    // Not mul_hi, which PoCL puts together from four products.
+    // PoCL puts mul_hi together from four products, and NVIDIA's compiler makes a 64-bit product the slower.
+    {"high_product", philox_words, R"(#if defined(__NVPTX__) || defined(__NV_CL_C_VERSION)
+#define $self(a, b) mul_hi(a, b)
+#else
+#define $self(a, b) vx_high_ulong(vx_multiply_ulong(vx_to_ulong_uint(a), vx_to_ulong_uint(b)))
+#endif)"},
     {"philox", philox_words, R"(#define PHILOX_ROUND(r) { \
-    const vx_ulong first = vx_multiply_ulong(vx_to_ulong_uint(x.a), vx_to_ulong_uint(0xd2511f53U)); \
-    const vx_ulong second = vx_multiply_ulong(vx_to_ulong_uint(x.c), vx_to_ulong_uint(0xcd9e8d57U)); \
-    x.a = vx_high_ulong(second) ^ x.b ^ (vx_to_uint_ulong(key) + r * 0x9e3779b9U); x.b = vx_to_uint_ulong(second); \
-    x.c = vx_high_ulong(first) ^ x.d ^ (vx_high_ulong(key) + r * 0xbb67ae85U); x.d = vx_to_uint_ulong(first); }
+    const uint a = x.a, c = x.c; \
+    x.a = vx_high_product_uint(c, 0xcd9e8d57U) ^ x.b ^ (vx_to_uint_ulong(key) + r * 0x9e3779b9U); x.b = c * 0xcd9e8d57U; \
+    x.c = vx_high_product_uint(a, 0xd2511f53U) ^ x.d ^ (vx_high_ulong(key) + r * 0xbb67ae85U); x.d = a * 0xd2511f53U; }
 vx_inline vx_block_uint $self(vx_ulong low, vx_ulong high, vx_ulong key) {
     vx_block_uint x;
     x.a = vx_to_uint_ulong(low); x.b = vx_high_ulong(low); x.c = vx_to_uint_ulong(high); x.d = vx_high_ulong(high);

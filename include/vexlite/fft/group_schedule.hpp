@@ -248,7 +248,9 @@ VEXLITE_LAZY std::optional<group_schedule> schedule_group(const fft_pass& pass, 
         schedule.items = choose_items(schedule, pass, budget);
         return schedule;
     };
-    std::uint64_t lines = std::max<std::uint64_t>(budget.contiguous_points / length, 1);
+    // A plane's many small stages need more than the fewest warps.
+    std::uint64_t lines = std::max<std::uint64_t>(
+        (pass.plane_rows > 1 ? budget.strided_points / 4 : budget.contiguous_points) / length, 1);
     if (pass.is_strided(pass.in) || pass.is_strided(pass.out)) {
         const std::uint64_t most = budget.strided_points / length,
                             run = std::min(wanted_run(pass, budget), most);

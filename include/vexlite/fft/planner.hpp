@@ -64,15 +64,23 @@ VEXLITE_LAZY class fft_planner {
 public:
     explicit fft_planner(const fft_limits& limits) : limits_(limits) {}
 
-    /// A dense buffer whose axes lie in the order of `like`.
-    tensor new_tensor(const extents& shape, const extents& like, bool holds_reals = false) {
+    /// A buffer whose axes lie in the order of `like`. It is dense, unless a pass is to store lines along
+    /// `aligned`: then neighbouring lines that start a sector at one position do so at all.
+    tensor new_tensor(const extents& shape, const extents& like, bool holds_reals = false,
+                      std::size_t aligned = max_rank + 1) {
         std::vector<std::size_t> order;
         for (std::size_t axis = shape.size(); axis-- > 0;) order.push_back(axis);
         sort_axes(order, [&](std::size_t axis) { return like[axis]; });
         tensor made = {{.buffer = static_cast<int>(chain_.buffer_sizes.size()), .holds_reals = holds_reals},
                        extents(shape.size())};
         std::uint64_t size = 1;
-        for (const std::size_t axis : order) made.strides[axis] = std::exchange(size, size * shape[axis]);
+        for (const std::size_t axis : order) {
+            constexpr std::uint64_t sector = 8;
+            const std::uint64_t odd =
+                axis == aligned && size > 8 * sector && limits_.lanes == 1 ? size % sector : 0;
+            made.strides[axis] = size + (sector - odd) % sector;
+            size = made.strides[axis] * shape[axis] + odd;
+        }
         chain_.buffer_sizes.push_back(holds_reals ? divide_up(size, 2) : size);
         return made;
     }

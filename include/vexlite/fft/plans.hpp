@@ -54,7 +54,8 @@ VEXLITE_LAZY pass_chain plan_passes(const fft_geometry& geometry, const fft_limi
     } else if (axes.empty()) {
         planner.add_real(geometry.shape, last, input, output, is_inverse);
     } else if (is_inverse) {
-        const tensor middle = planner.new_tensor(shape, input.strides);
+        const tensor middle =
+            planner.new_tensor(shape, input.strides, false, *std::max_element(axes.begin(), axes.end()));
         planner.add_complex(shape, axes, input, middle, true);
         planner.add_real(geometry.shape, last, middle, output, true);
     } else {

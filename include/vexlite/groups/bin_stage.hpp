@@ -33,6 +33,10 @@ struct bin_plan {
     bool operator==(const bin_plan&) const = default;
 };
 
+inline bool has_doubles(const context_state& context) {
+    return context.device.facts().has_fp64 && !context.limits().emulates_fp64;
+}
+
 VEXLITE_LAZY std::optional<cell_kind> atomic_cells(const context_state& context, const bin_job& job) {
     const device_facts& device = context.device.facts();
     const device_limits& limits = context.limits();
@@ -40,12 +44,13 @@ VEXLITE_LAZY std::optional<cell_kind> atomic_cells(const context_state& context,
         return {};
     const bool has_long_words =
         std::count(device.extensions.begin(), device.extensions.end(), "cl_khr_int64_base_atomics") > 0;
-    const bool has_doubles = device.has_fp64 && !limits.emulates_fp64;
+
     if (is_integer(job.element) && (job.is_constant || bytes_of(job.element) <= 4)) return cell_kind::word;
     if (is_integer(job.element) && has_long_words) return cell_kind::long_word;
-    if (!job.is_repeatable && limits.adds_floats_atomically && is_floating(job.element) && has_doubles)
+    if (!job.is_repeatable && limits.adds_floats_atomically && is_floating(job.element) &&
+        has_doubles(context))
         return job.element == type::f32 ? cell_kind::floats : cell_kind::doubles;
-    if (job.element == type::f32 && has_long_words && has_doubles) return cell_kind::windows;
+    if (job.element == type::f32 && has_long_words && has_doubles(context)) return cell_kind::windows;
     return {};
 }
 
@@ -99,7 +104,8 @@ private:
             .define("COUNTS", 0)
             .define("FOLDS", 1)
             .define("COMPENSATES", compensates)
-            .define("TABLES", has_tables);
+            .define("TABLES", has_tables)
+            .define("WIDENS", compensates && job.element == type::f32 && has_doubles(kernels.context));
         kernels.build([&] {
             return concat(fold_state_text, bin_loop_text, has_tables ? bin_tables_text : bin_in_order_text);
         });
@@ -121,7 +127,7 @@ private:
         const bool is_local =
             options.cells == cell_kind::word &&
             local_bins * 4 < std::min<std::uint64_t>(kernels.context.device.facts().local_memory, 48 << 10);
-        program_shape shape = fold_shape(kernels, 4);
+        program_shape shape = fold_shape(kernels, is_local ? 2 : 1);
         shape.group_size = std::bit_floor(
             std::min<std::size_t>(kernels.context.tuned.reduction.group_size, kernels.group_limit()));
         kernels.begin(shape)
@@ -137,7 +143,8 @@ private:
         const numbered_buffer& cells = kernels.context.memory.borrow(
             count, options.cells == cell_kind::word || options.cells == cell_kind::floats ? 4 : 8);
         const std::uint64_t tiles = count_tiles(job.terms, shape),
-                            iterations = tiles_per_group(kernels, tiles);
+                            iterations = std::min<std::uint64_t>(tiles_per_group(kernels, tiles),
+                                                                 is_local ? no_limit : 8);
         const std::uint64_t groups = divide_up(tiles, iterations);
         kernels.launch("clear_cells", count, {count, cells});
         kernels.launch("deposit", groups * shape.group_size,

@@ -43,21 +43,35 @@ kernel void vx_fixed_group deposit(TERMS, global uint* unused, VX_PARAMETERS) {
 
 /// Each work-item has a table of its own.
 inline constexpr std::string_view bin_tables_text = R"(
-#define TAKE(bin, x) advance(table + (bin), 0, state_of(0, x))
-kernel void vx_fixed_group deposit(TERMS, global SUM* vx_restrict cells, VX_PARAMETERS) {
+#if WIDENS
+// A double has the digits of a float and its error, and takes one addition.
+#define CELL double
+#define EMPTY -0.0
+#define JOIN(cell, other) (cell) += (other)
+#define TAKE(bin, x) table[bin] += (x)
+#define VALUE_OF(cell) (float)(cell)
+#else
+#define CELL SUM
+#define EMPTY ZERO
+#define JOIN(cell, other) advance(&(cell), 0, other)
+#define TAKE(bin, x) JOIN(table[bin], state_of(0, x))
+#define VALUE_OF RESULT
+#endif
+
+kernel void vx_fixed_group deposit(TERMS, global CELL* vx_restrict cells, VX_PARAMETERS) {
     IDENTIFY;
-    global SUM* table = cells + group * bins;
-    for (vx_index bin = 0; bin < bins; ++bin) table[bin] = ZERO;
+    global CELL* table = cells + group * bins;
+    for (vx_index bin = 0; bin < bins; ++bin) table[bin] = EMPTY;
     TAKE_TERMS
 }
 
-kernel void vx_fixed_group deliver(const vx_index bins, const vx_index tables, const vx_index share, global const SUM* cells,
+kernel void vx_fixed_group deliver(const vx_index bins, const vx_index tables, const vx_index share, global const CELL* cells,
         VX_PARAMETERS) {
     const vx_index begin = (vx_index)vx_get_global_id(0) * share;
     for (vx_index bin = begin; bin < begin + share && bin < bins; ++bin) {
-        SUM total = cells[bin];
-        for (vx_index table = 1; table < tables; ++table) total = ADD(total, cells[table * bins + bin]);
-        VX_WRITE(bin, RESULT(total));
+        CELL total = cells[bin];
+        for (vx_index table = 1; table < tables; ++table) JOIN(total, cells[table * bins + bin]);
+        VX_WRITE(bin, VALUE_OF(total));
     }
 }
 )";

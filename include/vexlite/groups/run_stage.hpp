@@ -34,10 +34,9 @@ public:
         if (!scans()) keep_suspects(statement);
 
         const program_shape shape = shape_for(kernels, state_bytes);
-        const std::size_t team = team_size(kernels, shape);
+
         const bool sums = options.kind == fold_kind::sum;
-        kernels.begin(shape)
-            .define("VX_TEAM", team)
+        begin_scan(kernels, shape)
             .define("OUTPUT", static_cast<int>(options.output))
             .define("COUNTS", has_marks)
             .define("FOLDS", options.kind != fold_kind::last)
@@ -50,7 +49,8 @@ public:
         });
         const auto [iterations, groups, board] = prepare_board(kernels, size, state_bytes, 0);
         // A single total needs only the last chunk, once the board has those before it.
-        const std::uint64_t skipped = !has_marks && !scans() && team == 1 ? groups - 1 : 0;
+        const std::uint64_t skipped =
+            !has_marks && !scans() && team_size(kernels, shape) == 1 ? groups - 1 : 0;
         const std::vector<numbered_buffer>& direct = kernels.context.host_results;
         if (options.count != nullptr)
             statement.counted =
@@ -65,17 +65,24 @@ private:
 
     program_shape shape_for(launcher& kernels, std::size_t state_bytes) const {
         const std::size_t value_bytes = std::max<std::size_t>(bytes_of(kernels.own().result), 4);
-        program_shape shape = fold_shape(kernels, 8);
+        // Measured on an H200.
+        const auto [unroll, group_size] = scans()                              ? std::pair(8, 256U)
+                                          : options.output == run_output::kept ? std::pair(8, 128U)
+                                                                               : std::pair(4, 512U);
+        program_shape shape = fold_shape(kernels, unroll);
         if (kernels.is_gpu()) shape.width = std::min(shape.width, static_cast<int>(16 / value_bytes));
-        if (is_complex(kernels.own().result)) shape.width = std::min(shape.width, 8);
+
         shape.streams_results = scans();
-        // Local memory holds two states for each team, and a tile of kept values.
-        const std::size_t item_bytes =
-            (kernels.context.limits().has_warps ? 0 : 3 * state_bytes) +
-            (options.output == run_output::kept ? shape.unroll * shape.width * value_bytes : 0);
+        // Local memory holds two states for each team, and a tile.
+        const std::size_t item_bytes = (kernels.context.limits().has_warps ? 0 : 3 * state_bytes) +
+                                       (shape.unroll + 1) * shape.width * value_bytes;
         const std::size_t fitting = kernels.context.device.facts().local_memory / (item_bytes + 16);
-        shape.group_size = std::bit_floor(std::clamp<std::size_t>(
-            fitting, 1, std::min<std::size_t>(kernels.is_gpu() ? 256 : 1, kernels.group_limit())));
+        shape.group_size = std::bit_floor(
+            std::clamp<std::size_t>(fitting, 1,
+                                    std::min<std::size_t>(!kernels.is_gpu()                    ? 1
+                                                          : kernels.context.limits().has_warps ? group_size
+                                                                                               : 128,
+                                                          kernels.group_limit())));
         if (shape.group_size == 1) shape.unroll = 1;
         return shape;
     }

@@ -144,66 +144,85 @@ vx_inline SUM walk(VX_PARAMETERS, const vx_index n, const vx_index iterations, c
 }
 )";
 
+/// A tile goes through local memory: neighbouring items load and store neighbouring packs, but each folds
+/// consecutive ones, so that its team joins states only once.
 inline constexpr std::string_view run_group_text = R"(
-#if OUTPUT == KEPT
-// Kept values go through local memory, so that neighbouring items store neighbouring ones.
-#define DECLARE_ROOM local SUM room[2 * TEAMS + 4]; local VALUE staged[TILE * VX_WIDTH]
-#else
-#define DECLARE_ROOM local SUM room[2 * TEAMS + 4]; local VALUE staged[1]
-#endif
-#define ROOM , room, staged
-#define AT(u) ((first + HELD(u) < packs ? first + HELD(u) : first) * VX_WIDTH)
+#define DECLARE_ROOM local SUM room[2 * TEAMS + 4]; local PACK tile[TILE + VX_GROUP_SIZE]; local uchar flags[TILE]
+#define ROOM , room, tile, flags
+#define STRIPED(u) ((u) * VX_GROUP_SIZE + member)
+#define OWN(u) (member * VX_UNROLL + (u))
+// A gap after each item's packs spreads the items over the banks.
+#define SLOT(place) tile[(place) + (place) / VX_UNROLL]
+#define HEAD(lane) (heads >> (u * VX_WIDTH + 0x##lane) & 1)
 #define FROM_ARRAY(lane) out[0x##lane]
 #define MARK_HEAD(lane) \
-    heads[u] |= (uint)IS_HEAD(AT(u) + 0x##lane, MARK_LANE(marks, lane), previous) << 0x##lane; \
+    bits |= (uint)IS_HEAD(i + 0x##lane, MARK_LANE(marks, lane), previous) << 0x##lane; \
     previous = MARK_LANE(marks, lane);
-#define STATE_OF(lane) state_of(heads[u] >> 0x##lane & 1, LANE_OF(held[u], lane))
-#define JOIN_LANE(lane) own = 0x##lane == 0 ? STATE_OF(lane) : ADD(own, STATE_OF(lane));
-#if OUTPUT == KEPT
-#define KEEP(lane) if (heads[u] >> 0x##lane & 1) staged[state.count - carry.count] = LANE_OF(held[u], lane);
-#else
-#define KEEP(lane)
-#endif
-#define VISIT_LANE(lane) KEEP(lane) \
-    out[0x##lane] = visit(VX_ARGUMENTS, size, &state, AT(u) + 0x##lane, heads[u] >> 0x##lane & 1, LANE_OF(held[u], lane));
+#define JOIN_LANE(lane) own = ADD(own, state_of(HEAD(lane), LANE_OF(x, lane)));
+#define KEEP_LANE(lane) if (HEAD(lane)) ((local VALUE*)tile)[state.count++] = LANE_OF(held[u], lane);
+#define VISIT_LANE(lane) \
+    out[0x##lane] = visit(VX_ARGUMENTS, size, &state, (first + OWN(u)) * VX_WIDTH + 0x##lane, HEAD(lane), LANE_OF(x, lane));
 
 // Returns `carry` at the end of the group's chunk. With a `size` of 0 it stores nothing.
 vx_inline SUM walk(VX_PARAMETERS, const vx_index n, const vx_index iterations, const vx_index group, const uint member,
-        const vx_index size, SUM carry, BOARD board, const vx_index groups, local SUM* room, local VALUE* staged) {
-    const uint team = member / VX_TEAM, lane = member % VX_TEAM;
+        const vx_index size, SUM carry, BOARD board, const vx_index groups, local SUM* room, local PACK* tile, local uchar* flags) {
     const vx_index packs = n / VX_WIDTH;
     EACH_TILE {
+        const uint filled = packs - first < TILE ? (uint)(packs - first) : TILE;
         PACK held[VX_UNROLL];
-        uint heads[VX_UNROLL];
+        uint found[VX_UNROLL], heads = 0;
         EACH(u) {
-            const MARKS marks = MARKS_AT(AT(u));
-            MARK previous = MARK_BEFORE(AT(u));
-            held[u] = VALUES_AT(AT(u));
-            heads[u] = 0;
+            const vx_index i = (first + (STRIPED(u) < filled ? STRIPED(u) : 0)) * VX_WIDTH;
+            const MARKS marks = MARKS_AT(i);
+            MARK previous = MARK_BEFORE(i);
+            uint bits = 0;
+            held[u] = VALUES_AT(i);
             vx_each_lane(MARK_HEAD)
+            found[u] = STRIPED(u) < filled ? bits : 0;
         }
-        SUM before[VX_UNROLL], of_team = ZERO, of_tile;
-        EACH(u) {
-            SUM own = ZERO, of_row;
-            if (first + HELD(u) < packs) { vx_each_lane(JOIN_LANE) }
-            before[u] = ADD(of_team, scan_team(VX_ARGUMENTS, own, lane, &of_row));
-            of_team = ADD(of_team, of_row);
+        EACH(u) SLOT(STRIPED(u)) = held[u], flags[STRIPED(u)] = (uchar)found[u];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        EACH(u) held[u] = SLOT(OWN(u)), heads |= (uint)flags[OWN(u)] << u * VX_WIDTH;
+        SUM own = ZERO, of_tile;
+#if OUTPUT == KEPT
+        own.count = vx_popcount_uint(heads);
+#else
+#if VX_UNROLL > 4
+        // Unrolled, it would take so many registers that fewer groups fit a compute unit.
+        vx_rolled
+#else
+        vx_unroll
+#endif
+        for (uint u = 0; u < VX_UNROLL; ++u) {
+            const PACK x = SLOT(OWN(u));
+            if (OWN(u) < filled) { vx_each_lane(JOIN_LANE) }
         }
-        const SUM in_tile = scan_teams(VX_ARGUMENTS, of_team, member, room, &of_tile);
+#endif
+        SUM state = scan_group(VX_ARGUMENTS, own, member, room, &of_tile);
+#if OUTPUT == KEPT
+        if (size > 0) EACH(u) { vx_each_lane(KEEP_LANE) }
+#endif
 #if VX_TEAM > 1
         carry = look_back(VX_ARGUMENTS, board, groups, group, member, carry, of_tile, room + 2 * TEAMS);
+#else
+        barrier(CLK_LOCAL_MEM_FENCE);
 #endif
-        const SUM before_team = ADD(carry, in_tile);
-        EACH(u) if (size > 0 && first + HELD(u) < packs && (SCANS | (heads[u] != 0))) {
-            SUM state = ADD(before_team, before[u]);
+#if OUTPUT == KEPT
+        const vx_index left = size > carry.count ? size - carry.count : 0, count = of_tile.count < left ? of_tile.count : left;
+        for (vx_index k = member; k < count; k += VX_GROUP_SIZE) VX_WRITE(carry.count + k, ((local VALUE*)tile)[k]);
+#else
+        state = ADD(carry, state);
+        vx_rolled for (uint u = 0; u < VX_UNROLL && size > 0 && OWN(u) < filled; ++u) {
+            if (!SCANS && heads >> u * VX_WIDTH == 0) break;
+            const PACK x = SLOT(OWN(u));
             VALUE out[VX_WIDTH];
             vx_each_lane(VISIT_LANE)
-            if (SCANS) VX_WRITE_PACK(AT(u), FROM_LANES(FROM_ARRAY));
+            if (SCANS) SLOT(OWN(u)) = FROM_LANES(FROM_ARRAY);
         }
-#if OUTPUT == KEPT
-        barrier(CLK_LOCAL_MEM_FENCE);
-        for (vx_index k = member; k < of_tile.count && carry.count + k < size; k += VX_GROUP_SIZE)
-            VX_WRITE(carry.count + k, staged[k]);
+#endif
+#if SCANS
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        EACH(u) if (size > 0 && STRIPED(u) < filled) VX_WRITE_PACK((first + STRIPED(u)) * VX_WIDTH, SLOT(STRIPED(u)));
 #endif
         advance(&carry, 0, of_tile);
 #if VX_TEAM > 1

@@ -41,6 +41,14 @@ private:
                });
     }
 
+    /// A GPU's work-item that loads nothing, as for random numbers, spreads the cost of its start over
+    /// several packs.
+    bool only_computes() const {
+        return kernels_.is_gpu() && !has_scalars_ && count_costing(statement_, cost::heavy) > 0 &&
+               std::none_of(statement_.nodes.begin(), statement_.nodes.end(),
+                            [](const node& n) { return n.takes(takes_buffer) && !n.is_target(); });
+    }
+
     void choose_shape() {
         const bool stores_lines = !kernels_.is_gpu() && !has_scalars_ && has_many_targets(statement_.nodes);
         shape_ = {.width = pack_width(context_, statement_.nodes, stores_lines),
@@ -52,7 +60,8 @@ private:
             shape_.unroll = single_unroll(statement_);
         }
         shape_.unroll = std::min(shape_.unroll, max_unroll(statement_));
-        max_iterations_ = std::min(loop_.max_iterations, context_.limits().max_iterations);
+        max_iterations_ =
+            std::min(only_computes() ? 16 : loop_.max_iterations, context_.limits().max_iterations);
         if (needs_whole_loop_budget(statement_)) max_iterations_ = shape_.width = shape_.unroll = 1;
     }
 
@@ -70,8 +79,8 @@ private:
         begin();
         const std::uint64_t all = std::max<std::uint64_t>(
             divide_up(statement_.size / shape_.width, shape_.group_size * shape_.unroll), 1);
-        const std::uint64_t filling =
-            divide_up(all, loop_.groups_per_unit * context_.device.facts().compute_units);
+        const std::uint64_t filling = divide_up(
+            all, (only_computes() ? 16 : loop_.groups_per_unit) * context_.device.facts().compute_units);
         const std::uint64_t least =
             loop_.min_iterations * (loop_.light_factor > 1 && is_light() ? loop_.light_factor : 1);
         const std::uint64_t iterations = std::min<std::uint64_t>(std::max(filling, least), max_iterations_);

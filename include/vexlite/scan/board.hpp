@@ -13,6 +13,13 @@ VEXLITE_LAZY std::size_t team_size(const launcher& kernels, const program_shape&
     return kernels.context.limits().has_warps && shape.group_size >= 4 * warp_size ? warp_size : 1;
 }
 
+/// Starts a program with the steps of board_text.hpp.
+VEXLITE_LAZY kernel_inputs& begin_scan(launcher& kernels, const program_shape& shape) {
+    return kernels.begin(shape)
+        .define("VX_TEAM", team_size(kernels, shape))
+        .define("VX_CAN_SLEEP", kernels.context.device.facts().nvidia_generation >= 7);
+}
+
 /// Enough to fill the device with groups, and no more than a driver's loops allow.
 VEXLITE_LAZY std::uint64_t tiles_per_group(const launcher& kernels, std::uint64_t tiles) {
     if (needs_whole_loop_budget(kernels.statement)) return 1;

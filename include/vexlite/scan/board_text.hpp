@@ -18,9 +18,6 @@ inline constexpr std::string_view scan_board_text = R"(
     vx_index first = group * iterations * TILE; \
     for (vx_index iteration = 0; iteration < iterations && first < packs; ++iteration, first += TILE)
 
-// A team holds consecutive packs of the tile, and takes VX_TEAM of them at a time.
-#define HELD(u) ((team * VX_UNROLL + (u)) * VX_TEAM + lane)
-
 #if VX_TEAM > 1
 // Each word of a published sum shares 64 bits with a flag, so that the two arrive together without a fence.
 #define BOARD volatile global ulong*
@@ -55,6 +52,10 @@ vx_inline SUM look_back(SCAN_PARAMETERS BOARD board, const vx_index groups, cons
     const uint warp = member / 32, lane = member % 32;
     const vx_index runs = groups, spans = runs + groups / 32, run = group / 32, span = run / 32;
     if (member == 0 && group + 1 < groups) publish(board, group, own);
+#if VX_CAN_SLEEP
+    // The tiles just before this one are still at work, and asking for their sums would only delay them.
+    if (warp < 3 && group > 0) __asm__ volatile("nanosleep.u32 600;");
+#endif
     if (warp < 2) {
         const uint count = (warp == 0 ? group : run) % 32;
         SUM x = ZERO, sum;

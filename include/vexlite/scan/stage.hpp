@@ -26,9 +26,7 @@ public:
 
     void run(launcher& kernels) const override {
         const program_shape shape = shape_for(kernels);
-        kernels.begin(shape)
-            .define("VX_TEAM", team_size(kernels, shape))
-            .define("VX_EXCLUSIVE", options.is_exclusive);
+        begin_scan(kernels, shape).define("VX_EXCLUSIVE", options.is_exclusive);
         const kernel_value init(options.init, kernels.own().result);
         const auto [iterations, groups, board] =
             prepare_board(kernels, kernels.size(), bytes_of(kernels.own().result), init);

@@ -90,6 +90,9 @@ kernel void vx_fixed_group sum_chunks(const vx_index n, const vx_index iteration
 }
 #endif
 
+// A team holds consecutive packs of the tile, and takes VX_TEAM of them at a time.
+#define HELD(u) ((team * VX_UNROLL + (u)) * VX_TEAM + lane)
+
 kernel void vx_fixed_group scan(const vx_index n, const vx_index iterations, const vx_index groups, const STORED init,
         BOARD board, VX_PARAMETERS) {
     local SUM room[2 * TEAMS + 4];

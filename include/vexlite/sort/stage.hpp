@@ -44,7 +44,7 @@ VEXLITE_LAZY sort_shape choose_sort_shape(const context_state& context, std::siz
                 .team = warp_size,
                 .digit_bits = 8,
                 .unroll = (value_bytes > 0 ? 96 : 128) / bytes,
-                .groups_per_unit = 4};
+                .groups_per_unit = 8};
     }
     // An item's share of the tile is odd, which spreads the items over the banks.
     const std::size_t unroll = context.limits().has_few_registers ? 1 : 32 / bytes + 1;
@@ -74,6 +74,8 @@ public:
             shape_.unroll =
                 std::min<std::size_t>(shape_.unroll, std::bit_ceil(divide_up(row, shape_.group_size)));
         const bool sweeps = shape_.team > 1 && row == 0;
+        // With no more keys than this, three groups fit a multiprocessor's registers.
+        if (sweeps) shape_.unroll = std::min<std::size_t>(shape_.unroll, 24);
         // A sweep's entry spends two bits on its state, and the last tile also counts its filling.
         kernels_
             .begin({.group_size = shape_.group_size,

@@ -23,10 +23,10 @@ inline constexpr hook pair_trigonometry[] = {
     // 128-bit integers, with .x the high half.
     {"wide_sum", untyped, R"(vx_inline ulong2 $self(ulong2 a, ulong2 b) {
     const ulong low = a.y + b.y;
-    return (ulong2)(a.x + b.x + (low < a.y), low);
+    return (ulong2)(a.x + b.x + vx_to_ulong_bool(low < a.y), low);
 })"},
     {"wide_flipped", untyped, R"(vx_inline ulong2 $self(ulong2 a, int flips) {
-    return flips ? (ulong2)(~a.x + (a.y == 0), -a.y) : a;
+    return flips ? (ulong2)(~a.x + vx_to_ulong_bool(a.y == 0), -a.y) : a;
 })"},
 
     // The fraction of a turn that a finite angle leaves, in 128 bits.
