@@ -31,7 +31,8 @@ struct plasma {
 
     /// Each particle belongs to the two nearest points of the grid, by how near it is.
     void step() {
-        const auto left = vx::cast<int>(x) % cells, right = (left + 1) % cells;
+        const auto left = vx::cast<int>(x) % cells;
+        const auto right = (left + 1) % cells;
         const auto part = x - floor(x);
         const double weight = static_cast<double>(cells) / static_cast<double>(x.size());
         vx::vector<float> charge(x.context(), cells, 1);
@@ -74,12 +75,12 @@ bool simulate_and_check(std::size_t particles, const std::string& picture) {
         return beams.longest_wave();
     };
     // By then the growing wave has left the others behind, and it is still small.
-    const double early = run_for(12), rate = std::log(run_for(6) / early) / 6, theory = std::sqrt(1.0 / 8);
+    const double early = run_for(17), rate = std::log(run_for(5) / early) / 5, theory = std::sqrt(1.0 / 8);
     std::printf("%zu particles on %s\ngrowth rate: %.4f; by theory %.4f\n", particles,
                 ctx.device().name().c_str(), rate, theory);
     run_for(14);
     beams.draw(picture);
-    std::printf("phase space at time 32: %s\n", picture.c_str());
+    std::printf("phase space at time 36: %s\n", picture.c_str());
     return std::abs(rate / theory - 1) < 0.03;
 }
 

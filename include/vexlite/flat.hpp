@@ -61,18 +61,29 @@ std::size_t checked_size_of(const A& a, const B& b, std::string_view owner) {
     throw size_error(concat("vexlite: ", owner, " needs an operand with a size, as element_index(n) has"));
 }
 
-/// A vector of the operands' context, with no values yet. An empty one needs no context.
-template <element T, device_value... Operands>
-vector<T> vector_beside(std::size_t size, const Operands&... operands) {
+/// Null only if it `may_lack` one.
+template <device_value... Operands>
+context_state* find_context_of(bool may_lack, const Operands&... operands) {
     std::array<binding, (expression_of<Operands>::node_count + ...)> bindings;
     binding* next = bindings.data();
     ((next = bind_value(operands, next)), ...);
-    context_state* context = find_context(bindings);
+    context_state* found = find_context(bindings);
+    if (found != nullptr || may_lack) return found;
+    throw argument_error(
+        "vexlite: no operand has a context; construct a vector with one, or use element_index(ctx, n)");
+}
+
+template <device_value... Operands>
+context context_of(const Operands&... operands) {
+    return context(handle<context_state>(find_context_of(false, operands...)));
+}
+
+/// A vector of the operands' context, with no values yet. An empty one needs no context.
+template <element T, device_value... Operands>
+vector<T> vector_beside(std::size_t size, const Operands&... operands) {
+    context_state* context = find_context_of(size == 0, operands...);
     vector<T> made;
-    if (context == nullptr && size == 0) return made;
-    if (context == nullptr)
-        throw argument_error(
-            "vexlite: no operand has a context; construct a vector with one, or use element_index(ctx, n)");
+    if (context == nullptr) return made;
     binding slot;
     made.bind_target(slot);
     *slot.owner = allocate(*context, type_of<T>, size);

@@ -74,7 +74,9 @@ equal_bins bins_for(const E& e, const histogram_options& options) {
 
 template <element T, device_value E, device_value Weights>
 vector<T> zeros_beside(std::size_t bins, const E& e, const Weights& weights) {
-    return vector<T>((where(e, weights, weights)).context(), bins);
+    vector<T> zeros = vector_beside<T>(bins, e, weights);
+    if (bins > 0) fill_from(*zeros.terminal().memory, 0, std::array<T, 1>().data());
+    return zeros;
 }
 
 template <element T, device_value E, operand Weights>

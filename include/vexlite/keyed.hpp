@@ -31,6 +31,10 @@ void scan_runs(const Keys& keys, const Values& values, Out& out, run_output outp
             if (out.empty())
                 return void(out = vexlite::reshape(scanned, shape_of(as_expression(values) + keys)));
         }
+        const std::optional<extents> shape = find_shape(as_expression(values) + keys);
+        if (shape && shape->size() > 1 && *shape != shape_of(out))
+            throw size_error(concat("vexlite: a scan of the shape ", describe(*shape),
+                                    " does not fit an output of ", describe(shape_of(out))));
         vexlite::flatten(out) = scanned;
     } else {
         out = scanned;

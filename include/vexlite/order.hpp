@@ -17,7 +17,7 @@
 namespace vexlite {
 
 /// Whether `searchsorted` gives the place before the elements that equal a value, or after them.
-enum class side { left, right };
+enum class search_side { left, right };
 
 namespace detail {
 
@@ -117,11 +117,14 @@ inline std::pair<std::uint64_t, double> place_of_quantile(double q, std::uint64_
 /// For each element of `e`, where it would go in ascending `sorted`, as a signed 64-bit integer.
 template <device_value Sorted, device_value E>
 requires std::is_arithmetic_v<value_type_t<Sorted>> && std::is_arithmetic_v<value_type_t<E>> device_value auto
-searchsorted(const Sorted& sorted, const E& e, side which = side::left) {
+searchsorted(const Sorted& sorted, const E& e, search_side which = search_side::left) {
     using namespace detail;
     const auto table = vexlite::pointer(sorted).node;
     constexpr type stored = decltype(table)::root.value.result, sought = type_of<value_type_t<E>>;
-    // As in NumPy, both become a type that holds either.
+    static_assert(std::max(stored, sought) != type::u64 || !is_signed_integer(std::min(stored, sought)),
+                  "vexlite: no type holds both signed integers and unsigned ones of 64 bits; give "
+                  "searchsorted one kind with vx::cast");
+    // Integers meet in a type that holds either.
     constexpr type both =
         stored == sought ? stored
         : is_integer(stored) && is_integer(sought)
@@ -132,7 +135,7 @@ searchsorted(const Sorted& sorted, const E& e, side which = side::left) {
                                 describe(shape_of(sorted))));
     return make_node<library_function<"search_", search_pattern, cost::looping, type::i64, stored, both,
                                       type::i64, type::i32>>(table, e, size_of(sorted),
-                                                             which == side::right ? 1 : 0);
+                                                             which == search_side::right ? 1 : 0);
 }
 
 /// The value that a share `q` of the elements lies below, interpolated as NumPy's default is. It is NaN if

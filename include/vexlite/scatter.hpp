@@ -34,7 +34,7 @@ void fold_into_bins(Target& x, const Marks& marks, const Values& values, const F
         throw size_error(concat("vexlite: ", owner, " has ", terms, " indices and no element to write to"));
     auto places = leading(x, bins);
     const bool is_constant = Values::root.value.kind == node_kind::host_value;
-    const context ctx = as_expression(x).context();
+    const context ctx = context_of(x);
     const stage_setting direct =
         make_stage(*state_of(ctx), bin_job{how.kind, type_of<T>, terms, bins, is_repeatable, is_constant});
     if (direct.request) return void(places = update(places, how.of(marks, values, direct)));

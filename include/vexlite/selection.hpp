@@ -43,10 +43,9 @@ vector<element_t<E>> compress(const Mask& mask, const E& e) {
     using namespace detail;
     const auto [marks, values] = masked_pair(mask, e);
     const std::size_t size = checked_size_of(marks, values, "compress");
-    vector<element_t<E>> kept = vector_beside<element_t<E>>(0, marks, values);
-    if (size == 0) return kept;
-    const std::size_t count = vexlite::count(marks && element_index(kept.context(), size) >= 0);
-    kept = vector_beside<element_t<E>>(count, marks, values);
+    const std::size_t count =
+        size == 0 ? 0 : vexlite::count(marks && element_index(context_of(marks, values), size) >= 0);
+    vector<element_t<E>> kept = vector_beside<element_t<E>>(count, marks, values);
     keep_marked(marks, values, kept);
     return kept;
 }

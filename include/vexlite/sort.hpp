@@ -121,17 +121,26 @@ void check_sorted_alike(const Keys& keys, const Values& values) {
 
 /// Sorts into ascending order, with every NaN last. Equal keys, such as -0.0 and 0.0, keep their order.
 template <sortable Keys>
-void sort(Keys&& keys, const sort_options& options = {}) {
+void sort(Keys&& keys, const sort_options& options) {
     detail::sort_along(options, keys);
+}
+
+template <sortable Keys>
+void sort(Keys&& keys) {
+    vexlite::sort(keys, {});
 }
 
 /// As `sort`, and moves each value with its key.
 template <sortable Keys, class Values>
 requires writable_elements<Values> || writable_memory<Values>
-void sort_by_key(Keys&& keys, Values&& values, const sort_options& options = {}) {
+void sort_by_key(Keys&& keys, Values&& values, const sort_options& options) {
     detail::check_sorted_alike(keys, values);
     detail::sort_along(options, keys, values);
 }
+
+template <sortable Keys, class Values>
+requires writable_elements<Values> || writable_memory<Values>
+void sort_by_key(Keys&& keys, Values&& values) { vexlite::sort_by_key(keys, values, {}); }
 
 /// Sorts by the first key, then ties by the second, and so on. All have one axis.
 template <sortable First, sortable... Keys, writable_memory... Values>

@@ -113,6 +113,10 @@ BOOST_AUTO_TEST_CASE(operands_have_their_values_from_before_the_call) {
     BOOST_TEST(holds(x, {1, 11, 21, 31}));
     vx::scatter_add(x.slice(1, 4, 2), x / 20, x);
     BOOST_TEST(holds(x, {1, 23, 21, 83}));
+    vx::scatter_add(x, x / 100, x);
+    BOOST_TEST(holds(x, {129, 23, 21, 83}));
+    vx::scatter_min(x, 0 * x + 3, vx::reverse(x));
+    BOOST_TEST(holds(x, {129, 23, 21, 21}));
 }
 
 BOOST_AUTO_TEST_CASE(arrays_and_views_count_in_row_major_order) {
@@ -149,6 +153,7 @@ BOOST_AUTO_TEST_CASE(sizes_are_checked_first) {
     BOOST_TEST(holds(x, {0, 0, 0, 0}));
     BOOST_TEST(holds(vx::bincount(no_indices, 2), {0, 0}));
     BOOST_TEST(vx::bincount(no_indices, 0).empty());
+    BOOST_TEST(vx::bincount(vx::vector<int>(), 0).empty());
     BOOST_TEST(holds(vx::histogram(none, {.bins = 2}), {0, 0}));
 }
 
@@ -211,7 +216,10 @@ BOOST_AUTO_TEST_CASE(parts_and_reversals_can_be_assigned) {
     vx::reverse(x.slice(0, 2)) += y.slice(0, 2);
     BOOST_TEST(holds(x, {38, 27, 10}));
 
-    // One with a name is an expression like any other.
+    BOOST_TEST(throws<vx::argument_error>([&] { vx::reverse(std::as_const(x)) = 0; }, {"read-only"}));
+
+    // One with a name is an expression like any other, of one type whether or not its vector is const.
+    static_assert(std::same_as<decltype(vx::gather(x, y)), decltype(vx::gather(std::as_const(x), y))>);
     auto named = vx::reverse(x);
     named = vx::reverse(std::as_const(y));
     BOOST_TEST(holds(vx::vector<int>(named), {9, 8, 7}));

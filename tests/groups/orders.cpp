@@ -94,17 +94,17 @@ BOOST_AUTO_TEST_CASE(searches_and_distinct_values, PORTABLE) {
     const vx::vector<float> distinct = vx::unique(put(sorted));
     std::ranges::sort(sorted, ascends);
     const vx::vector<float> table = put(sorted), x = put(sought);
-    const auto search = [&](const vx::vector<float>& in, vx::side which) {
+    const auto search = [&](const vx::vector<float>& in, vx::search_side which) {
         return vx::vector<std::int64_t>(vx::searchsorted(in, x, which));
     };
-    BOOST_TEST(matches(search(table, vx::side::left), x.size(), [&](std::size_t i) {
+    BOOST_TEST(matches(search(table, vx::search_side::left), x.size(), [&](std::size_t i) {
         return std::ranges::lower_bound(sorted, sought[i], ascends) - sorted.begin();
     }));
-    BOOST_TEST(matches(search(table, vx::side::right), x.size(), [&](std::size_t i) {
+    BOOST_TEST(matches(search(table, vx::search_side::right), x.size(), [&](std::size_t i) {
         return std::ranges::upper_bound(sorted, sought[i], ascends) - sorted.begin();
     }));
-    BOOST_TEST(
-        matches(search(vx::vector<float>(ctx), vx::side::right), x.size(), [](std::size_t) { return 0; }));
+    BOOST_TEST(matches(search(vx::vector<float>(ctx), vx::search_side::right), x.size(),
+                       [](std::size_t) { return 0; }));
     sorted.erase(std::unique(sorted.begin(), sorted.end(), [](float a, float b) { return !ascends(a, b); }),
                  sorted.end());
     BOOST_TEST(holds(distinct, sorted));

@@ -123,6 +123,8 @@ BOOST_AUTO_TEST_CASE(outputs_may_be_the_inputs_or_views) {
     vx::array<int> a(ctx, {2, 3}, {1, 2, 3, 4, 5, 6}), rows;
     vx::inclusive_scan_by_key(vx::coordinate(0), a, rows);
     BOOST_TEST((rows.shape() == a.shape() && rows.to_host() == std::vector{1, 3, 6, 4, 9, 15}));
+    BOOST_TEST(
+        throws<vx::size_error>([&] { vx::inclusive_scan_by_key(a, a, vx::transpose(rows)); }, {"{3, 2}"}));
     BOOST_TEST(vx::reduce_by_key(rows > 3, 1, a(vx::range(), 0), a(vx::range(), 2)) == 2U);
     BOOST_TEST(a.to_host() == (std::vector{0, 2, 2, 1, 5, 4}));
 }

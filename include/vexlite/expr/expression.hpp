@@ -151,6 +151,17 @@ concept host_value = std::floating_point<T> || requires(T& values) {
 template <class Value>
 struct members_of;
 
+/// Specialised in writable.hpp for the nodes that can be assigned if their first operand is memory.
+template <class Tag>
+struct part_writer {};
+
+template <class E, class Value>
+concept writable_part = requires(const E& part, const Value& value) {
+    part_writer<typename E::proto_tag>::write(part, value);
+    requires child_of<E, 0>::root.value.is_vector();
+    proto::value(proto::child_c<0>(part)).may_be_written;
+};
+
 }  // namespace detail
 
 // What a container on the host allows, and a value on the device cannot.
@@ -193,7 +204,13 @@ struct expression {
     template <class Value,
               detail::literal Why =
                   "vexlite: this expression is read-only; assign to an array, a vector, or a view of one">
-    void operator=(const Value&) && = delete;
+    requires(!detail::writable_part<expression, Value>) void operator=(const Value&) && = delete;
+
+    template <class Value>
+    requires detail::writable_part<expression, Value>
+    void operator=(const Value& value) && {  // NOLINT(misc-unconventional-assign-operator): it is a statement
+        detail::part_writer<typename Tree::proto_tag>::write(*this, value);
+    }
 
     /// These check the expression, but do not evaluate it.
     auto shape() const { return detail::members_of<expression>::shape(*this); }

@@ -12,6 +12,8 @@ template <node_kind Kind, type T, bool IsShaped = false>
 struct memory_terminal {
     static constexpr node leaf = {.kind = Kind, .result = T, .is_shaped = IsShaped};
     handle<storage> memory;
+    /// See writable.hpp.
+    bool may_be_written = false;
 
     void bind(binding& to) const { to.memory = memory.get(); }
 };
@@ -31,6 +33,7 @@ struct slice_terminal {
     static constexpr node leaf = {.kind = node_kind::slice, .result = T};
     handle<storage> memory;
     line elements;
+    bool may_be_written = false;
 
     void bind(binding& to) const {
         to.memory = memory.get();
@@ -43,6 +46,7 @@ struct view_terminal {
     static constexpr node leaf = {.kind = node_kind::slice, .result = T, .is_shaped = true};
     handle<storage> memory;
     map_handle map;
+    bool may_be_written = false;
 
     void bind(binding& to) const {
         to.memory = memory.get();

@@ -99,6 +99,8 @@ private:
             has_tables && job.kind == fold_kind::sum && !is_integer(job.element) && job.is_repeatable;
         if (!has_tables) protect_fold_operands(kernels, false);
         program_shape shape = fold_shape(kernels, 1);
+        // Terms are taken one by one, so packs pay only for functions such as sin.
+        if (count_costing(kernels.statement, cost::heavy) == 0) shape.width = 1;
         shape.long_indices = options.tables * job.bins >= short_index_limit;
         kernels.begin(shape)
             .define("COUNTS", 0)

@@ -23,12 +23,16 @@ VEXLITE_LAZY void size_fold_operands(std::span<std::uint64_t> operands, std::uin
 /// Copies the operands that the stage would overwrite. Values that it reads `in_step` may be the target.
 VEXLITE_LAZY void protect_fold_operands(launcher& kernels, bool in_step) {
     bound_statement& statement = kernels.statement;
+    const std::vector<node_plan> around(statement.plans.begin(),
+                                        statement.plans.begin() + kernels.own().first);
     for (int k = kernels.own().first; k < kernels.k; ++k) {
         const node& n = statement.nodes[k];
         if (stage_around(statement, k) == kernels.k &&
             meets_target(statement, k, in_step && n.frame == kernels.k && n.branch == 1))
             snapshot(statement, k);
     }
+    // In `x = x + stage`, the first x must see each update.
+    std::copy(around.begin(), around.end(), statement.plans.begin());
 }
 
 /// A target that is written only in part keeps what was wrong with the rest.

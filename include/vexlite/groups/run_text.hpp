@@ -96,8 +96,15 @@ inline constexpr std::string_view run_alone_text = R"(
 // Returns `state` at the end of the group's chunk. With a `size` of 0 it stores nothing.
 vx_inline SUM walk(VX_PARAMETERS, const vx_index n, const vx_index iterations, const vx_index group, const uint member,
         const vx_index size, SUM state, BOARD board, const vx_index groups) {
-    const vx_index begin = group * iterations * VX_WIDTH, whole = n / VX_WIDTH * VX_WIDTH;
+    vx_index begin = group * iterations * VX_WIDTH;
+    const vx_index whole = n / VX_WIDTH * VX_WIDTH;
     const vx_index end = whole - begin < iterations * VX_WIDTH ? whole : begin + iterations * VX_WIDTH;
+    // A scan carries only a chunk's last run into the next.
+    if ((SCANS & COUNTS) != 0 && size == 0) {
+        vx_index head = end - 1;
+        while (head > begin && !DIFFER(MARK_AT(head), MARK_BEFORE(head))) --head;
+        begin = head / VX_WIDTH * VX_WIDTH;
+    }
     MARK previous = MARK_BEFORE(begin);
     PACK sums = ZEROS, lost = SPREAD(NOTHING_LOST);
     uint summed = 0;
