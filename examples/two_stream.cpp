@@ -16,7 +16,7 @@ namespace vx = vexlite;
 
 namespace {
 
-constexpr double length = 2 * std::numbers::pi, time_step = 0.1;
+constexpr double length = 2 * std::numbers::pi, tick = 0.1;
 constexpr int cells = 128;
 
 /// Positions are counted in cells.
@@ -40,8 +40,8 @@ struct plasma {
         vx::scatter_add(charge, right, -weight * part);
         field = (vx::cumsum(charge) - charge / 2) * (length / cells);
         field -= vx::mean(field);
-        v -= time_step * mix(vx::gather(field, left), vx::gather(field, right), part);
-        x = cells * fract((x + time_step * v * (cells / length)) / cells);
+        v -= tick * mix(vx::gather(field, left), vx::gather(field, right), part);
+        x = cells * fract((x + tick * v * (cells / length)) / cells);
     }
 
     double longest_wave() const {
@@ -67,11 +67,11 @@ struct plasma {
     vx::vector<float> x, v, field;
 };
 
-bool simulate_and_check(std::size_t particles, const std::string& picture) {
+bool grow_and_check(std::size_t particles, const std::string& picture) {
     const vx::context ctx;
     plasma beams(ctx, particles);
     const auto run_for = [&](double time) {
-        for (long step = std::lround(time / time_step); step > 0; --step) beams.step();
+        for (long step = std::lround(time / tick); step > 0; --step) beams.step();
         return beams.longest_wave();
     };
     // By then the growing wave has left the others behind, and it is still small.
@@ -96,7 +96,7 @@ int main(int argc, char** argv) {
     app.add_option("--png", picture, "The PNG file to write");
     try {
         app.parse(argc, argv);
-        return simulate_and_check(2 * per_cell * cells, picture) ? 0 : 1;
+        return grow_and_check(2 * per_cell * cells, picture) ? 0 : 1;
     } catch (const CLI::ParseError& mistake) {
         return app.exit(mistake) == 0 ? 0 : 2;
     } catch (const std::exception& failure) {

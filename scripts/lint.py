@@ -27,7 +27,7 @@ BASES = ["codegen/types.hpp", "expr/expression.hpp", "runtime/opencl.hpp", "runt
 
 
 # Between them these use all of the library, so clang-tidy need not walk through it again for every other folder.
-SEE_THE_LIBRARY = ["tests/arrays", "tests/core", "tests/mpi", "tools"]
+SEE_THE_LIBRARY = ["tests/arrays", "tests/core", "tests/groups", "tests/mpi", "tools"]
 
 
 def sources(*suffixes):

@@ -22,6 +22,10 @@ using left_value = expression_of<parameter_terminal<type_of<T>, "left">>;
 template <class T>
 using right_value = expression_of<parameter_terminal<type_of<T>, "right">>;
 
+template <class Function, class T>
+concept makes_expression = std::invocable<const Function&, left_value<T>, right_value<T>> &&
+    device_value<std::invoke_result_t<const Function&, left_value<T>, right_value<T>>>;
+
 template <type T>
 struct fold_groups_tag {
     static constexpr typed_node typed(operand_types operands) {
@@ -67,11 +71,9 @@ fold<T, decltype(take_right)> keeping_last() {
 /// A VEXLITE_FUNCTION of two values, or a generic lambda that makes an expression of two. It must be
 /// associative.
 template <class Function, class T>
-concept combines = detail::holds < requires(const Function& f, const detail::left_value<T>& a,
-                                            const detail::right_value<T>& b){{f(a, b)} -> device_value;
-}  // namespace vexlite
-, "vexlite: an operation is a VEXLITE_FUNCTION of two values, or a lambda such as [](auto a, auto b) { "
-  "return max(a, b); }" > ;
+concept combines = detail::holds < detail::makes_expression<Function, T>,
+"vexlite: an operation is a VEXLITE_FUNCTION of two values, or a lambda such as [](auto a, auto b) { return "
+"max(a, b); }" > ;
 
 }  // namespace vexlite
 

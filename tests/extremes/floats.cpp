@@ -129,10 +129,10 @@ BOOST_AUTO_TEST_CASE(a_new_vector_needs_a_size) {
 BOOST_AUTO_TEST_CASE(a_temporary_is_written_or_cannot_be_assigned) {
     vx::vector<int> x(ctx, {1, 2}), y(ctx, {3, 4});
     const vx::vector<cfloat> z(ctx, 2);
-    using reversed = decltype(vx::reverse(x));
+    using reversed = decltype(vx::reverse(x + 1));
     using const_slice = decltype(z.slice(0, 1));
     static_assert(!can_assign<reversed, reversed> && !can_assign<reversed, int>);
-    static_assert(!can_assign<const_slice, const_slice> && !can_assign<decltype(real(z)), decltype(real(z))>);
+    static_assert(!can_assign<const_slice, const_slice> && !can_assign<decltype(conj(z)), decltype(conj(z))>);
     static_assert(!can_assign<decltype(z.at(0)), cfloat> && !can_assign<decltype(x.context()), vx::context>);
     static_assert(!std::is_assignable_v<decltype(x.map()), decltype(x.map())>);
 

@@ -19,6 +19,7 @@ std::vector<int> keys_in_runs(std::size_t n, int longest) {
 constexpr auto compose = [](auto f, auto g) {
     return ((f >> 16) * (g >> 16) << 16) | (((f & 0xffffU) * (g >> 16) + g) & 0xffffU);
 };
+static_assert(vx::combines<decltype(compose), std::uint32_t> && !vx::combines<std::plus<float>, float>);
 constexpr std::uint32_t unchanged = 1 << 16;
 
 std::vector<std::uint32_t> random_maps(std::size_t n) {

@@ -247,7 +247,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(scatters, T, reals) {
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(runs_and_masks, T, reals) {
     const sample<T> s(40000);
-    const auto keys = vx::cast<int>(vx::element_index(40000)) >> 2;
+    const auto keys = vx::cast<int>(vx::element_index(s.x.context(), 40000)) >> 2;
     vx::vector<T> out = s.x;
     vx::inclusive_scan_by_key(keys, s.x, out);
     expect_values(

@@ -57,7 +57,7 @@ public:
                 direct.empty() ? &kernels.context.memory.borrow(1, sizeof *options.count) : direct.data();
         kernels.launch("fold_runs", (groups - skipped) * shape.group_size,
                        {size, iterations, groups, skipped, kernels.size(), board, statement.counted});
-        statement.count = options.count;
+        statement.host_count = options.count;
     }
 
 private:

@@ -43,7 +43,7 @@ struct bound_statement {
     std::vector<recorded_launch> launches = {};
     /// Where a stage leaves a count, and where on the host that is wanted.
     const numbered_buffer* counted = nullptr;
-    std::uint64_t* count = nullptr;
+    std::uint64_t* host_count = nullptr;
 
     int length() const { return length_of(nodes); }
     std::uint64_t operand_size(int k, int which = 0) const { return plans[operand_of(nodes, k, which)].size; }

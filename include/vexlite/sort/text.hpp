@@ -17,14 +17,16 @@ namespace vexlite::detail {
 constexpr void write_sort_types(text_writer& out, node_list nodes, int k) {
     const type key = nodes[k].result;
     const std::size_t value_bytes = nodes[k].arity > 1 ? bytes_of(nodes[k - 1].result) : 0;
-    const auto bits = [](std::size_t bytes) {
-        return bytes == 16 ? "uint4" : name_of(integer_of(bytes, false));
-    };
+    const auto bits = [](std::size_t bytes) { return name_of(integer_of(bytes, false)); };
+    // Values are only moved, which needs no 64-bit integers.
+    const std::string_view value = value_bytes == 16  ? "uint4"
+                                   : value_bytes == 8 ? "uint2"
+                                                      : bits(value_bytes);
     out << "#define SUM vx_index\n#define ADD(a, b) ((a) + (b))\n#define ZERO 0\n#define KEY "
         << bits(bytes_of(key)) << "\n#define WORD " << bits(std::max<std::size_t>(bytes_of(key), 4))
-        << "\n#define WIDEST " << bits(std::max(bytes_of(key), value_bytes)) << "\n#define IS_SIGNED "
-        << int{is_signed_integer(key) || is_floating(key)} << '\n';
-    if (value_bytes > 0) out << "#define VALUE " << bits(value_bytes) << '\n';
+        << "\n#define WIDEST " << (value_bytes > bytes_of(key) ? value : bits(bytes_of(key)))
+        << "\n#define IS_SIGNED " << int{is_signed_integer(key) || is_floating(key)} << '\n';
+    if (value_bytes > 0) out << "#define VALUE " << value << '\n';
     if (key == type::f32) out << "#define VX_INFINITY 0x7f800000U\n";
     if (key == type::f64) out << "#define VX_INFINITY 0x7ff0000000000000UL\n";
 }

@@ -175,9 +175,9 @@ VEXLITE_DECL void execute(const statement_code& code, std::span<const binding> b
         storage* written = bindings[k].owner != nullptr ? bindings[k].owner->get() : bindings[k].memory;
         if (written != nullptr) written->mark_written(statement.suspects);
     }
-    if (statement.count != nullptr)
-        read_result(statement, statement.counted->handle.get(), sizeof *statement.count, statement.count,
-                    !context->host_results.empty());
+    if (statement.host_count != nullptr)
+        read_result(statement, statement.counted->handle.get(), sizeof *statement.host_count,
+                    statement.host_count, !context->host_results.empty());
 }
 
 VEXLITE_DECL std::uint64_t execute_to_host(const statement_code& code, std::span<binding> bindings,
