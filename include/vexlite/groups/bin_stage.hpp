@@ -16,7 +16,7 @@ namespace vexlite::detail {
 enum class bin_method : std::uint8_t { in_order, tables, atomics };
 
 /// What an atomic sum is kept in.
-enum class cell_kind : std::uint8_t { word, long_word, windows, floats, doubles };
+enum class cell_kind : std::uint8_t { word, long_word, windows, loose_float, loose_double };
 
 struct bin_plan {
     bin_job job;
@@ -49,7 +49,7 @@ VEXLITE_LAZY std::optional<cell_kind> atomic_cells(const context_state& context,
     if (is_integer(job.element) && has_long_words) return cell_kind::long_word;
     if (!job.is_repeatable && limits.adds_floats_atomically && is_floating(job.element) &&
         has_doubles(context))
-        return job.element == type::f32 ? cell_kind::floats : cell_kind::doubles;
+        return job.element == type::f32 ? cell_kind::loose_float : cell_kind::loose_double;
     if (job.element == type::f32 && has_long_words && has_doubles(context)) return cell_kind::windows;
     return {};
 }
@@ -143,7 +143,7 @@ private:
         const std::uint64_t tables = is_local ? 1 : options.tables,
                             count = tables * options.planes() * job.bins;
         const numbered_buffer& cells = kernels.context.memory.borrow(
-            count, options.cells == cell_kind::word || options.cells == cell_kind::floats ? 4 : 8);
+            count, options.cells == cell_kind::word || options.cells == cell_kind::loose_float ? 4 : 8);
         const std::uint64_t tiles = count_tiles(job.terms, shape),
                             iterations = std::min<std::uint64_t>(tiles_per_group(kernels, tiles),
                                                                  is_local ? no_limit : 8);

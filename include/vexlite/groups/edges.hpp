@@ -40,9 +40,9 @@ handle<storage> edges_on_device(context_state& context, const equal_bins& bins) 
     const auto upload = [&] {
         context.memory.check_fits(bins.count + 1, bytes_of(bins.element));
         const std::vector<double> edges = edges_of(bins);
-        const std::vector<float> floats(edges.begin(),
-                                        bins.element == type::f32 ? edges.end() : edges.begin());
-        const void* contents = floats.empty() ? static_cast<const void*>(edges.data()) : floats.data();
+        const std::vector<float> narrowed(edges.begin(),
+                                          bins.element == type::f32 ? edges.end() : edges.begin());
+        const void* contents = narrowed.empty() ? static_cast<const void*>(edges.data()) : narrowed.data();
         return cache_entry{
             .tables = {context.memory.allocate(edges.size(), bytes_of(bins.element), contents)},
             .table_bytes = edges.size() * bytes_of(bins.element)};

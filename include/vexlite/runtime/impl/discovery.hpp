@@ -67,14 +67,14 @@ inline device_facts query_facts(cl_device_id id) {
     facts.is_cpu = (kind & CL_DEVICE_TYPE_CPU) != 0;
     facts.is_accelerator = (kind & CL_DEVICE_TYPE_ACCELERATOR) != 0;
     constexpr cl_device_fp_config correctly_rounded_divide_sqrt = 1 << 7;
-    const auto floats = device_value_of<cl_device_fp_config>(id, CL_DEVICE_SINGLE_FP_CONFIG);
-    facts.rounds_divide_and_sqrt = (floats & correctly_rounded_divide_sqrt) != 0;
+    const auto float_config = device_value_of<cl_device_fp_config>(id, CL_DEVICE_SINGLE_FP_CONFIG);
+    facts.rounds_divide_and_sqrt = (float_config & correctly_rounded_divide_sqrt) != 0;
     facts.has_compiler = device_value_of<cl_bool>(id, CL_DEVICE_COMPILER_AVAILABLE) != CL_FALSE;
     facts.is_little_endian = device_value_of<cl_bool>(id, CL_DEVICE_ENDIAN_LITTLE) != CL_FALSE;
     if (mentions(device_text(id, CL_DEVICE_PROFILE), "EMBEDDED")) {
         facts.has_int64 = facts.has_fp64 || mentions(extensions, "cles_khr_int64");
-        facts.has_infinities = (floats & CL_FP_INF_NAN) != 0;
-        facts.rounds_to_nearest = (floats & CL_FP_ROUND_TO_NEAREST) != 0;
+        facts.has_infinities = (float_config & CL_FP_INF_NAN) != 0;
+        facts.rounds_to_nearest = (float_config & CL_FP_ROUND_TO_NEAREST) != 0;
     }
 
     facts.compute_units = std::max<cl_uint>(1, device_value_of<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS));
