@@ -47,7 +47,7 @@ inline constexpr hook emulated_representation[] = {
     {"encode", complex_doubles,
      "vx_inline ulong2 $self($T x) { return (ulong2)(vx_encode_double(x.lo), vx_encode_double(x.hi)); }"},
 
-    {"to_double", only(type::f32), "#define $self(a) vx_pair_float(a)"},
+    {"to_double", only(type::f32) | only(type::boolean), "#define $self(a) vx_pair_float(a)"},
     {"to_double", unsigned_integers, "#define $self(a) vx_pair_from_ulong_float(a)"},
     {"to_double", integers, "#define $self(a) vx_pair_from_long_float(a)"},
     {"to_float", doubles, "$head { return x.x; }"},
