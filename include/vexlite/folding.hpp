@@ -72,8 +72,7 @@ fold<T, decltype(take_right)> keeping_last() {
 /// associative.
 template <class Function, class T>
 concept combines = detail::holds < detail::makes_expression<Function, T>,
-"vexlite: an operation is a VEXLITE_FUNCTION of two values, or a lambda such as [](auto a, auto b) { return "
-"max(a, b); }" > ;
+"vexlite: an operation is a VEXLITE_FUNCTION of two values, or a lambda of (auto a, auto b)" > ;
 
 }  // namespace vexlite
 

@@ -50,10 +50,13 @@ std::size_t reduce_runs(const Keys& keys, const Values& values, OutKeys& out_key
         implicit_conversion_error(type_of<value_type_t<Keys>>, type_of<value_type_t<OutKeys>>) ==
             type_error::none,
         "vexlite: the keys of reduce_by_key do not become the type of out_keys by themselves; use vx::cast");
-    const auto [marks, terms] = flat_pair(keys, values);
+    // Not a structured binding, which clang 14 cannot capture.
+    const auto both = flat_pair(keys, values);
+    const auto& marks = both.first;
+    const auto& terms = both.second;
     const std::size_t size = checked_size_of(marks, terms, "reduce_by_key");
     if (size == 0) return 0;
-    const auto store = [&, &marks = marks, &terms = terms](auto& to_keys, auto& to_values, std::size_t room) {
+    const auto store = [&](auto& to_keys, auto& to_values, std::size_t room) {
         std::uint64_t count = 0;
         auto first = leading(to_values, room);
         auto second = leading(to_keys, room);

@@ -168,12 +168,12 @@ void sort_by_key(tied<First, Keys...> keys, tied<Values...> values, const sort_o
 }
 
 template <sortable Keys, writable_memory... Values>
-void sort_by_key(Keys&& keys, tied<Values...> values, const sort_options& options = {}) {
+void sort_by_key(Keys&& keys, const tied<Values...>& values, const sort_options& options = {}) {
     vexlite::sort_by_key(vexlite::tie(keys), values, options);
 }
 
 template <sortable... Keys, writable_memory Values>
-void sort_by_key(tied<Keys...> keys, Values&& values, const sort_options& options = {}) {
+void sort_by_key(const tied<Keys...>& keys, Values&& values, const sort_options& options = {}) {
     vexlite::sort_by_key(keys, vexlite::tie(values), options);
 }
 
