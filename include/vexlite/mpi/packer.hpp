@@ -46,7 +46,7 @@ private:
     static constexpr std::string_view source = R"(
 kernel void repack(global const ulong* restrict from, global ulong* restrict to, global const ulong* starts,
                    const ulong rows, const ulong pieces, const ulong runs, const uint packs) {
-    const ulong row = get_global_id(0) / runs;
+    const ulong row = vx_divide_ulong((ulong)get_global_id(0), runs);
     if (row >= rows) return;
     ulong word = (get_global_id(0) - row * runs) * RUN;
     const ulong end = word + RUN < starts[pieces] ? word + RUN : starts[pieces];
