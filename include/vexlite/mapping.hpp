@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include <vexlite/errors.hpp>
 #include <vexlite/runtime/storage.hpp>
 
 namespace vexlite {
