@@ -1,6 +1,6 @@
 #pragma once
 
-// Shims for the code generators of older GPUs. scripts/test-platforms has their controls.
+// Shims for the code generators of older processors. scripts/test-platforms has their controls.
 
 #include <vexlite/dialect/numeric_shims.hpp>
 
@@ -34,6 +34,16 @@ inline constexpr hook long_division[] = {
         "modulo", only(type::i64) | only(type::u64),
         "$head { return y == 0 ? 0 : vx_subtract_$type(x, vx_multiply_$type(vx_divide_$type(x, y), y)); }")};
 
+// Only a store rounds an x87 register.
+inline constexpr hook stored_sums[] = {{"add", floats, R"($head {
+#if defined(__i386__) && !defined(__SSE2__)
+    volatile $T sum = x + y;
+    return sum;
+#else
+    return x + y;
+#endif
+})"}};
+
 inline constexpr shim back_end_shims[] = {
     {.name = "r600-classes",
      .reason = "with LLVM 19, isfinite and its kin abort the compiler: Cannot select: is_fpclass",
@@ -48,6 +58,10 @@ inline constexpr shim back_end_shims[] = {
          "division and clz of 64-bit integers are left out of the program: Unhandled ALU op idiv, ufind_msb",
      .applies = is_panfrost_on_midgard,
      .hooks = joined_hooks<long_division, replacing<only(type::i64) | only(type::u64), "clz">>},
+    {.name = "x87-sums",
+     .reason = "a 32-bit PoCL keeps sums in wider registers, so their rounding errors are not carried",
+     .applies = [](const device_facts& device) { return is_pocl(device) && device.address_bits == 32; },
+     .hooks = stored_sums},
     {.name = "few-registers",
      .reason = "the compiler crashes, or reports success without a program, if it runs out of registers",
      .applies =

@@ -70,10 +70,12 @@ VEXLITE_LAZY std::uint64_t product_of(const extents& values) {
 VEXLITE_LAZY void check_shape_fits(const extents& shape, std::string_view owner) {
     std::uint64_t points = 1;
     for (const std::uint64_t length : shape) {
-        if (length > max_elements / points) {
+        // A negative length has wrapped around, also where size_t has 32 bits.
+        const bool is_negative = static_cast<std::ptrdiff_t>(length) < 0;
+        if (is_negative || length > max_elements / points) {
             throw size_error(concat("vexlite: ", owner, "'s shape ", describe(shape),
                                     " exceeds the limit of ", max_elements, " elements",
-                                    length >> 63 != 0 ? "; lengths cannot be negative" : ""));
+                                    is_negative ? "; lengths cannot be negative" : ""));
         }
         points *= std::max<std::uint64_t>(length, 1);
     }
