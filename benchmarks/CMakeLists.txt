@@ -73,6 +73,7 @@ if(VEXLITE_COMPARE_CUDA AND CMAKE_CUDA_COMPILER)
 endif()
 
 add_subdirectory(collision)
+add_subdirectory(matmul)
 add_subdirectory(mpi)
 add_subdirectory(startup)
 add_subdirectory(tuning)

@@ -1,4 +1,4 @@
-// A matrix product as a sum along one axis of an outer product, which is never stored.
+// A product of random matrices, checked on the host.
 
 #include <algorithm>
 #include <cmath>
@@ -15,12 +15,9 @@ namespace {
 bool multiply_and_check(std::size_t rows, std::size_t inner, std::size_t columns) {
     // A device without fp64 computes with pairs of floats.
     const vx::context ctx({.fp64 = vx::fp64_mode::emulate});
-    const vx::vector<double> a = vx::random::uniform<double>(1, vx::element_index(ctx, rows * inner));
-    const vx::vector<double> b = vx::random::uniform<double>(2, vx::element_index(ctx, inner * columns));
-
-    const auto left = vx::broadcast(a, {.shape = {rows, inner, columns}, .axes = {0, 1}});
-    const auto right = vx::broadcast(b, {.shape = {rows, inner, columns}, .axes = {1, 2}});
-    const vx::vector<double> c = vx::sum(left * right, {.shape = {rows, inner, columns}, .axes = {1}});
+    const vx::array<double> a(ctx, {rows, inner}, vx::random::uniform<double>(1));
+    const vx::array<double> b(ctx, {inner, columns}, vx::random::uniform<double>(2));
+    const vx::array<double> c = vx::matmul(a, b);
 
     // Some thousand elements are computed again on the host.
     const std::vector<double> host_a = a.to_host(), host_b = b.to_host(), host_c = c.to_host();

@@ -21,6 +21,7 @@
 #include <vexlite/joining.hpp>
 #include <vexlite/kernel.hpp>
 #include <vexlite/keyed.hpp>
+#include <vexlite/matmul.hpp>
 #include <vexlite/order.hpp>
 #include <vexlite/pinned_vector.hpp>
 #include <vexlite/pointer.hpp>

@@ -22,16 +22,18 @@ public:
     /// Empty, and without a context until it is assigned.
     array() = default;
 
-    template <host_range<T> Range>
-    array(const vexlite::context& ctx, const extents& shape, const Range& values) {
-        const std::span<const T> elements = values;
+    template <class Range>
+    requires host_range<Range, T> || std::same_as<Range, std::vector<T>> array(const vexlite::context& ctx,
+                                                                               const extents& shape,
+                                                                               const Range& values) {
         const detail::map_handle map = map_of(shape);
+        vector<T> elements(ctx, values);
         if (elements.size() != map->chain[0].size()) {
             throw size_error(detail::concat("vexlite: the shape ", detail::describe(shape), " has ",
                                             map->chain[0].size(), " elements, and is given ",
                                             elements.size()));
         }
-        take(vector<T>(ctx, elements), map);
+        take(std::move(elements), map);
     }
 
     array(const vexlite::context& ctx, const extents& shape, std::initializer_list<T> values)
@@ -50,7 +52,7 @@ public:
         if constexpr (std::same_as<Source, T>) {
             take(vector<T>(ctx, detail::host_size(map->chain[0].size()), source), map);
         } else {
-            slot() = detail::allocate(*state_of(ctx), detail::type_of<T>, map->chain[0].size());
+            slot() = detail::allocate(*state_of(ctx), detail::stored_type<T>, map->chain[0].size());
             slot()->shape = map;
             (*this)() = source;
         }
@@ -125,7 +127,7 @@ public:
     }
 
     // For the library's own layers.
-    detail::shaped_terminal<detail::type_of<T>> terminal() const { return {memory()}; }
+    detail::shaped_terminal<detail::stored_type<T>> terminal() const { return {memory()}; }
     void bind_target(detail::binding& to) { values_.bind_target(to); }
     friend vector<T>& elements_of(array& whole) { return whole.values_; }
     friend const vector<T>& elements_of(const array& whole) { return whole.values_; }

@@ -156,7 +156,7 @@ template <element T>
 class array_view : public detail::indexed<array_view<T>, true>, public detail::stays_on_device {
 public:
     using value_type = T;
-    using terminal_type = detail::view_terminal<detail::type_of<T>>;
+    using terminal_type = detail::view_terminal<detail::stored_type<T>>;
 
     explicit array_view(terminal_type elements) : elements_(std::move(elements)) {}
     array_view(const array_view&) = default;

@@ -155,7 +155,7 @@ requires std::integral<value_type_t<Indices>> device_value auto gather(const E& 
     const border edge = checked_border(outside, 0, 1, type_of<T>);
     const auto place = make_node<folded>(indices, size_of(e), static_cast<int>(edge.kind));
     return where(edge.kind == boundary::zero && place != cast<std::int64_t>(indices),
-                 edge.value.template as<T>(), vexlite::gather(e, place));
+                 edge.value.template as<computed_t<T>>(), vexlite::gather(e, place));
 }
 
 }  // namespace vexlite

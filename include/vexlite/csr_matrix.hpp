@@ -18,7 +18,7 @@ concept index_range =
 /// The expression that multiplies `E` by a matrix of `T`. Each further vector in `E` would be one more
 /// gather.
 template <element T, device_value E>
-using matrix_product = detail::weighted_sum<detail::csr_text, detail::type_of<T>, 1, E>;
+using matrix_product = detail::weighted_sum<detail::csr_text, detail::stored_type<T>, 1, E>;
 
 /// A sparse matrix in a device's memory. It never changes, so copies share their entries.
 template <element T>
@@ -51,7 +51,7 @@ public:
     /// `e` has `cols()` elements, and the product `rows()`.
     template <device_value E>
     matrix_product<T, E> operator*(const E& e) const {
-        return detail::make_node<detail::weighted_sum_tag<detail::csr_text, detail::type_of<T>>>(
+        return detail::make_node<detail::weighted_sum_tag<detail::csr_text, detail::stored_type<T>>>(
             detail::for_many_reads<1>(e, cols()), make_stage(matrix_));
     }
 

@@ -13,10 +13,6 @@ template <class T>
 concept writable_memory = target<T> && expression_of<T>::root.value.is_vector() &&
                           !detail::across_ranks<expression_of<T>>::value;
 
-/// The elements that hold the values of `E`. A truth value takes a byte.
-template <operand E>
-using element_t = std::conditional_t<std::same_as<value_type_t<E>, bool>, std::uint8_t, value_type_t<E>>;
-
 namespace detail {
 
 template <device_value E>
@@ -86,7 +82,7 @@ vector<T> vector_beside(std::size_t size, const Operands&... operands) {
     if (context == nullptr) return made;
     binding slot;
     made.bind_target(slot);
-    *slot.owner = allocate(*context, type_of<T>, size);
+    *slot.owner = allocate(*context, stored_type<T>, size);
     return made;
 }
 

@@ -55,8 +55,7 @@ using bin_of =
 
 template <device_value E>
 equal_bins bins_for(const E& e, const histogram_options& options) {
-    static_assert(std::is_arithmetic_v<value_type_t<E>>,
-                  "vexlite: a histogram is of real values; take real, imag or abs first");
+    static_assert(real_valued<E>, "vexlite: a histogram is of real values; take real, imag or abs first");
     if (checked_bins(options.bins, "histogram") == 0)
         throw argument_error("vexlite: a histogram needs at least 1 bin");
     std::pair<double, double> ends = options.range.ends.value_or(std::pair(0.0, 1.0));

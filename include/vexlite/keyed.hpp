@@ -86,15 +86,16 @@ std::size_t reduce_runs(const Keys& keys, const Values& values, OutKeys& out_key
 }
 
 template <class T, class Function>
-using combined_t = element_t<std::invoke_result_t<const Function&, left_value<T>, right_value<T>>>;
+using combined_t = value_type_t<std::invoke_result_t<const Function&, left_value<T>, right_value<T>>>;
 
 }  // namespace detail
 
 /// Folds the elements in their order, so `f` need not commute. It works in the type that `f` returns.
-template <device_value E, host_scalar Identity, combines<element_t<E>> Function>
-detail::combined_t<element_t<E>, Function> reduce(const E& e, const Identity& identity, const Function& f) {
+template <device_value E, host_scalar Identity, combines<value_type_t<E>> Function>
+detail::combined_t<value_type_t<E>, Function> reduce(const E& e, const Identity& identity,
+                                                     const Function& f) {
     using namespace detail;
-    using T = combined_t<element_t<E>, Function>;
+    using T = combined_t<value_type_t<E>, Function>;
     static_assert(
         implicit_conversion_error(type_of<Identity>, type_of<T>) == type_error::none,
         "vexlite: the identity of reduce does not become the type of its operation by itself; convert it");

@@ -49,7 +49,7 @@ vx_inline $R $self(const vx_$A x) {
 /// earlier ones.
 template <device_value E>
 class selector {
-    using T = element_t<E>;
+    using T = addressable<computed_t<value_type_t<E>>>;
     using word = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
     static constexpr int bits = 8 * sizeof(T), digit_bits = 12;
     static constexpr word sign = std::is_signed_v<T> ? word{1} << (bits - 1) : 0;
@@ -115,9 +115,8 @@ inline std::pair<std::uint64_t, double> place_of_quantile(double q, std::uint64_
 }  // namespace detail
 
 /// For each element of `e`, where it would go in ascending `sorted`, as a signed 64-bit integer.
-template <device_value Sorted, device_value E>
-requires std::is_arithmetic_v<value_type_t<Sorted>> && std::is_arithmetic_v<value_type_t<E>> device_value auto
-searchsorted(const Sorted& sorted, const E& e, search_side which = search_side::left) {
+template <real_valued Sorted, real_valued E>
+device_value auto searchsorted(const Sorted& sorted, const E& e, search_side which = search_side::left) {
     using namespace detail;
     const auto table = vexlite::pointer(sorted).node;
     constexpr type stored = decltype(table)::root.value.result, sought = type_of<value_type_t<E>>;
@@ -140,8 +139,8 @@ searchsorted(const Sorted& sorted, const E& e, search_side which = search_side::
 
 /// The value that a share `q` of the elements lies below, interpolated as NumPy's default is. It is NaN if
 /// any is.
-template <device_value E>
-requires std::is_arithmetic_v<value_type_t<E>> mean_t<E> quantile(const E& e, double q) {
+template <real_valued E>
+mean_t<E> quantile(const E& e, double q) {
     const auto values = detail::flat(e);
     const auto [rank, part] =
         detail::place_of_quantile(q, detail::checked_size_of(values, values, "quantile"));
@@ -154,8 +153,7 @@ requires std::is_arithmetic_v<value_type_t<E>> mean_t<E> quantile(const E& e, do
 
 /// The same along the one axis in `options.axes`. It sorts a copy, and does not wait.
 template <shaped E>
-requires std::is_arithmetic_v<value_type_t<E>> array<mean_t<E>> quantile(const E& e, double q,
-                                                                         const axis_options& options) {
+requires real_valued<E> array<mean_t<E>> quantile(const E& e, double q, const axis_options& options) {
     const detail::chosen_axes along = detail::axes_of(e, options, "quantile");
     if (along.axes.size() != 1)
         throw argument_error(
@@ -174,14 +172,13 @@ requires std::is_arithmetic_v<value_type_t<E>> array<mean_t<E>> quantile(const E
     return where(isnan(last), last, where(low == high, low, low * (1 - part) + high * part));
 }
 
-template <device_value E>
-requires std::is_arithmetic_v<value_type_t<E>> mean_t<E> median(const E& e) {
+template <real_valued E>
+mean_t<E> median(const E& e) {
     return vexlite::quantile(e, 0.5);
 }
 
 template <shaped E>
-requires std::is_arithmetic_v<value_type_t<E>> array<mean_t<E>> median(const E& e,
-                                                                       const axis_options& options) {
+requires real_valued<E> array<mean_t<E>> median(const E& e, const axis_options& options) {
     return vexlite::quantile(e, 0.5, options);
 }
 

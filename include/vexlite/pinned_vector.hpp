@@ -21,7 +21,7 @@ public:
     pinned_vector() = default;
 
     pinned_vector(const context& ctx, size_type size, const T& value = T())
-        : elements_(detail::allocate_pinned(*state_of(ctx), detail::type_of<T>, size)) {
+        : elements_(detail::allocate_pinned(*state_of(ctx), detail::stored_type<T>, size)) {
         std::fill(begin(), end(), value);
     }
 

@@ -8,7 +8,8 @@
 namespace vexlite {
 
 /// For a parameter such as `global const float* x`: the elements of `e` in row-major order, as they were
-/// before the statement. Anything but a vector or array is evaluated into scratch first.
+/// before the statement. Anything but a vector or array is evaluated into scratch first, and so are narrow
+/// elements, which become float or int.
 template <device_value E>
 auto pointer(const E& e) {
     using namespace detail;
@@ -17,7 +18,7 @@ auto pointer(const E& e) {
         const array_terminal<root.result> flat = {proto::value(as_expression(e)).memory};
         return vexlite::pointer(as_expression(flat));
     } else {
-        constexpr bool is_stored = root.kind != node_kind::array;
+        constexpr bool is_stored = root.kind != node_kind::array || is_narrow(root.result);
         map_handle shape;
         if constexpr (shaped<E>) shape = dense_map(shape_of(e));
         const auto node = make_node<pointer_tag>(stored_if<is_stored>(e, unsized, shape));

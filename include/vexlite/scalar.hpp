@@ -16,7 +16,7 @@ public:
     using value_type = T;
 
     explicit scalar(const vexlite::context& ctx, const T& value = T())
-        : memory_(detail::allocate(*state_of(ctx), detail::type_of<T>, 1, &value)) {}
+        : memory_(detail::allocate(*state_of(ctx), detail::stored_type<T>, 1, &value)) {}
 
     scalar(const scalar& other) : memory_(detail::copy_of(*other.memory_, 1)) {}
 
@@ -42,7 +42,7 @@ public:
     friend void swap(scalar& a, scalar& b) noexcept { a.memory_.swap(b.memory_); }
 
     // For the library's own layers.
-    detail::scalar_terminal<detail::type_of<T>> terminal() const { return {memory_}; }
+    detail::scalar_terminal<detail::stored_type<T>> terminal() const { return {memory_}; }
     void bind_target(detail::binding& to) { to.memory = memory_.get(); }
 
 private:

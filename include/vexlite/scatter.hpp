@@ -27,7 +27,7 @@ inline std::size_t checked_bins(std::size_t bins, std::string_view owner) {
 template <writable_memory Target, device_value Marks, device_value Values, class Fold, class Update>
 void fold_into_bins(Target& x, const Marks& marks, const Values& values, const Fold& how,
                     const Update& update, std::string_view owner, bool is_repeatable = true) {
-    using T = value_type_t<Target>;
+    using T = computed_t<value_type_t<Target>>;
     const std::size_t terms = checked_size_of(marks, values, owner), bins = checked_bins(x.size(), owner);
     if (terms == 0) return;
     if (bins == 0)
@@ -58,7 +58,7 @@ void scatter(Target& x, const Indices& indices, const Values& values, const Fold
 
 template <bool IsMin, writable_memory Target, device_value Indices, operand Values>
 void scatter_extreme(Target& x, const Indices& indices, const Values& values) {
-    using limits = std::numeric_limits<value_type_t<Target>>;
+    using limits = std::numeric_limits<computed_t<value_type_t<Target>>>;
     constexpr auto extreme = [](const auto& a, const auto& b) {
         return make_node<operation_tag<IsMin ? literal("min") : literal("max")>>(a, b);
     };

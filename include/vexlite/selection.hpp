@@ -39,13 +39,13 @@ void keep_marked(const Marks& marks, const Values& values, Out&& out, std::uint6
 
 /// The elements of `e` where `mask` is not 0, in their order. It waits to learn the size.
 template <device_value Mask, device_value E>
-vector<element_t<E>> compress(const Mask& mask, const E& e) {
+vector<value_type_t<E>> compress(const Mask& mask, const E& e) {
     using namespace detail;
     const auto [marks, values] = masked_pair(mask, e);
     const std::size_t size = checked_size_of(marks, values, "compress");
     const std::size_t count =
         size == 0 ? 0 : vexlite::count(marks && element_index(context_of(marks, values), size) >= 0);
-    vector<element_t<E>> kept = vector_beside<element_t<E>>(count, marks, values);
+    vector<value_type_t<E>> kept = vector_beside<value_type_t<E>>(count, marks, values);
     keep_marked(marks, values, kept);
     return kept;
 }
@@ -92,9 +92,9 @@ requires(sizeof...(T) > 0) std::size_t compact(const Mask& mask, vector<T>&... v
 }
 
 /// The distinct values in ascending order. All NaN are one, which comes last.
-template <device_value E>
-requires std::is_arithmetic_v<value_type_t<E>> vector<element_t<E>> unique(const E& e) {
-    vector<element_t<E>> sorted = detail::flat(e);
+template <real_valued E>
+vector<value_type_t<E>> unique(const E& e) {
+    vector<value_type_t<E>> sorted = detail::flat(e);
     if (sorted.empty()) return sorted;
     vexlite::sort(sorted);
     const index_expression i = element_index();

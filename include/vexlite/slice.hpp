@@ -39,7 +39,7 @@ template <element T>
 class vector_slice : public detail::indexed<vector_slice<T>> {
 public:
     using value_type = T;
-    using terminal_type = detail::slice_terminal<detail::type_of<T>>;
+    using terminal_type = detail::slice_terminal<detail::stored_type<T>>;
 
     explicit vector_slice(terminal_type elements) : elements_(std::move(elements)) {}
     vector_slice(const vector_slice&) = default;

@@ -14,14 +14,14 @@ namespace vexlite {
 
 /// A vector, array, slice or view of integers or real numbers.
 template <class T>
-concept sortable = (writable_elements<T> || writable_memory<T>)&&std::is_arithmetic_v<value_type_t<T>>;
+concept sortable = (writable_elements<T> || writable_memory<T>)&&real_valued<T>;
 
 namespace detail {
 
 struct sort_tag {
     static constexpr typed_node typed(operand_types operands) {
-        return {.value = {.kind = node_kind::stage, .result = operands[0].value, .stage = &sort_text},
-                .operands = {operands[0].value, operands.back().value}};
+        return {.value = {.kind = node_kind::stage, .result = operands[0].stored, .stage = &sort_text},
+                .operands = {operands[0].stored, operands.back().stored}};
     }
 };
 
@@ -46,7 +46,7 @@ vector<std::uint32_t> first_order(const Keys& keys) {
 /// Sorts `order` by the keys that it names. Ties keep their order, so the last call decides most.
 template <device_value Keys>
 void refine_order(vector<std::uint32_t>& order, const Keys& keys, bool descending) {
-    vector<element_t<Keys>> ordered = vexlite::gather(keys, order);
+    vector<value_type_t<Keys>> ordered = vexlite::gather(keys, order);
     sort_flat(descending, 0, ordered, order);
 }
 
@@ -178,17 +178,16 @@ void sort_by_key(const tied<Keys...>& keys, Values&& values, const sort_options&
 }
 
 /// The indices that would sort `e`, as signed 64-bit integers: a vector, or for an array an array.
-template <device_value E>
-requires std::is_arithmetic_v<value_type_t<E>>
-    std::conditional_t<shaped<E>, array<std::int64_t>, vector<std::int64_t>> argsort(
-        const E& e, const sort_options& options = {}) {
+template <real_valued E>
+std::conditional_t<shaped<E>, array<std::int64_t>, vector<std::int64_t>> argsort(
+    const E& e, const sort_options& options = {}) {
     if constexpr (shaped<E>) {
-        array<element_t<E>> keys = e;
+        array<value_type_t<E>> keys = e;
         array<std::int64_t> order(keys.context(), keys.shape(), coordinate(options.axis));
         vexlite::sort_by_key(keys, order, options);
         return order;
     } else {
-        vector<element_t<E>> keys = e;
+        vector<value_type_t<E>> keys = e;
         vector<std::int64_t> order = detail::vector_beside<std::int64_t>(keys.size(), keys);
         order = element_index(keys.size());
         vexlite::sort_by_key(keys, order, options);

@@ -20,6 +20,7 @@
 #include <vexlite/groups/edges.hpp>
 #include <vexlite/groups/run_stage.hpp>
 #include <vexlite/joining/stage.hpp>
+#include <vexlite/matmul/stage.hpp>
 #include <vexlite/runtime/impl/context.hpp>
 #include <vexlite/runtime/impl/discovery.hpp>
 #include <vexlite/runtime/impl/execute.hpp>
@@ -46,6 +47,7 @@ template stage_setting fold_stage<void>(const chosen_axes&);
 template stage_setting make_stage<void>(const convolution_sizes&);
 template stage_setting make_stage<void>(const fft_call&);
 template stage_setting make_stage<void>(const handle<const device_matrix>&);
+template stage_setting make_stage<void>(const product_geometry&);
 template stage_setting make_stage<void>(const scan_options&);
 template stage_setting make_stage<void>(stencil_taps);
 template stage_setting make_stage<void>(view_options);

@@ -23,7 +23,7 @@ namespace detail {
 template <class E, class Weights>
 constexpr type weight_type() {
     if constexpr (device_value<Weights>) {
-        return type_of<value_type_t<Weights>>;
+        return stored_type<value_type_t<Weights>>;
     } else {
         constexpr type given = type_of<range_value<Weights>>;
         constexpr operand_type both[] = {{type_of<value_type_t<E>>}, {given, true}};

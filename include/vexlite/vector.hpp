@@ -23,6 +23,20 @@ namespace vexlite {
 template <class Range, class T>
 concept host_range = std::convertible_to<const Range&, std::span<const T>>;
 
+namespace detail {
+
+/// Packs bytes into a `std::vector<bool>`, or back; any other vector is passed on.
+template <class To, class From>
+std::vector<To> with_elements(std::vector<From> values) {
+    if constexpr (std::same_as<To, From>) {
+        return values;
+    } else {
+        return {values.begin(), values.end()};
+    }
+}
+
+}  // namespace detail
+
 /// The positions 0 to `size` - 1, for a statement in which nothing else has a context.
 inline index_expression element_index(const context& ctx, std::size_t size) {
     return detail::as_expression(
@@ -32,7 +46,7 @@ inline index_expression element_index(const context& ctx, std::size_t size) {
 /// A sequence in a device's memory.
 template <element T>
 class vector : public detail::indexed<vector<T>> {
-    static constexpr detail::type element_type = detail::type_of<T>;
+    static constexpr detail::type element_type = detail::stored_type<T>;
 
 public:
     using value_type = T;
@@ -54,6 +68,11 @@ public:
 
     vector(const vexlite::context& ctx, std::initializer_list<T> values)
         : vector(ctx, std::span<const T>(values.begin(), values.size())) {}
+
+    template <std::same_as<bool> Bool>
+    requires std::same_as<T, Bool> vector(const vexlite::context& ctx, const std::vector<Bool>& values)
+        : memory_(detail::allocate(*state_of(ctx), element_type, values.size(),
+                                   detail::with_elements<std::uint8_t>(values).data())) {}
 
     /// Shares `buffer`, or its first `size` elements; nothing is copied.
     vector(const vexlite::context& ctx, const boost::compute::buffer& buffer,
@@ -111,9 +130,9 @@ public:
     friend void swap(vector& a, vector& b) noexcept { a.swap(b); }
 
     std::vector<T> to_host() const {
-        std::vector<T> values(size());
+        std::vector<detail::addressable<T>> values(size());
         if (memory_) detail::read_elements(*memory_, 0, size(), values.data());
-        return values;
+        return detail::with_elements<T>(std::move(values));
     }
 
     /// Waits for the device and reads one element.
@@ -183,6 +202,8 @@ vector(const context&, const Source&) -> vector<value_type_t<Source>>;
 template <class Range>
 requires(!device_value<Range>) vector(const context&, const Range& values)
 ->vector<std::remove_cvref_t<decltype(*std::data(values))>>;
+
+vector(const context&, const std::vector<bool>&)->vector<bool>;
 
 namespace detail {
 

@@ -8,7 +8,7 @@ foreach(shape cpu gpu)
 endforeach()
 
 # Only NVIDIA's own driver builds these.
-set(for_nvidia fill clear survey sweep clear_board)
+set(for_nvidia fill clear survey sweep clear_board multiply_tensors)
 # A stage without a kernel of its own is named by the case that has it.
 set(case_of_views views)
 set(case_of_borders borders_and_joins)

@@ -367,6 +367,28 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(convolutions, T, reals) {
     }
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(matrix_products, T, reals) {
+    // In tiles or blocks; and deep and thin, so in slices.
+    for (const auto& [m, k] : {std::pair<std::size_t, std::size_t>(40, 21), {1, 40000}}) {
+        const sample<T> s(m * k);
+        const auto a = vx::reshape(s.x, {m, k});
+        const auto product = [&, m = m, k = k](std::size_t i) {
+            return sum_over(k, [&](std::size_t t) { return s[i / m * k + t] * s[i % m * k + t]; });
+        };
+        expect_values<T>(vx::flatten(vx::matmul(a, vx::transpose(a))), product, 10);
+    }
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(narrow_elements, T, reals) {
+    const sample<T> s(1001);
+    const vx::vector<vx::half> halves = s.x;
+    const vx::vector<vx::bfloat16> shorter = halves * 2;
+    const vx::vector<bool> mask = shorter > 0;
+    expect_values<T>(where(mask, shorter, 0), [&](std::size_t i) {
+        return std::max<float>(vx::bfloat16(vx::half(s.host[i]) * 2), 0);
+    });
+}
+
 BOOST_AUTO_TEST_CASE(packing_for_other_ranks) {
     const sample<std::complex<float>> s(3 * 5);
     vx::vector<std::complex<float>> packed(s.x.context(), 15);

@@ -3,6 +3,7 @@
 // The statements by which `tune` judges the library's launch parameters.
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <complex>
 #include <cstddef>
@@ -97,6 +98,16 @@ public:
         return jobs;
     }
 
+    std::vector<library_job> products() {
+        const std::size_t side = std::size_t{1} << (std::bit_width(size_) / 2 - 1);
+        // Complex products have no tensor cores, so they show the portable kernel on every device.
+        std::vector<library_job> jobs = {
+            product<float>("matmul", side / 2), product<std::complex<float>>("complex matmul", side / 4),
+            guard(product<float>("matmul", side / 4 + 1)), guard(product<float>("matmul", side / 16))};
+        if (ctx_.device().has_fp64()) jobs.push_back(guard(product<double>("double matmul", side / 2)));
+        return jobs;
+    }
+
 private:
     static constexpr std::size_t middle_size = 1 << 16;
 
@@ -139,6 +150,14 @@ private:
         }
         const std::size_t count = vx::detail::product_of({options.shape.begin(), options.shape.end()});
         if (count > 0) jobs.push_back(job<std::complex<Real>>(name, count, forward(options)));
+    }
+
+    template <class T>
+    library_job product(const std::string& name, std::size_t side) {
+        return job<T>(name + " of " + std::to_string(side), side * side, [side](auto& x, auto& y, auto& z) {
+            vx::reshape(z, {side, side}) =
+                vx::matmul(vx::reshape(x, {side, side}), vx::reshape(y, {side, side}));
+        });
     }
 
     /// Jobs of one size share their three buffers, which hold random values from their first use on.

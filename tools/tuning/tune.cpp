@@ -96,13 +96,14 @@ void tune_device(const tune_options& options, const std::vector<kernel_family>& 
 int main(int argc, char** argv) {
     std::vector<kernel_family> families = {{"elementwise", &tools::job_catalogue::elementwise, 1, 0.6},
                                            {"reduction", &tools::job_catalogue::reductions, 1, 0.7},
-                                           {"fft", &tools::job_catalogue::transforms, 4, 0.55}};
+                                           {"fft", &tools::job_catalogue::transforms, 4, 0.55},
+                                           {"matmul", &tools::job_catalogue::products, 2, 0.6}};
     tune_options options;
     tools::command_line line(
         "Tunes vexlite's kernels for a device, and stores the parameters that are clearly faster than the "
         "built-in ones. VEXLITE_TUNING_FILE names another file than the usual one.");
     line.option("--seconds", options.seconds, 1, 86400, "The time to take");
-    line.choices("--only", options.only, {"elementwise", "reduction", "fft"},
+    line.choices("--only", options.only, {"elementwise", "reduction", "fft", "matmul"},
                  "Tune only these, and keep the rest");
     line.option("--size", options.size, 1 << 12, 1 << 30,
                 "Floats in the longest vectors; by default it suits the device");

@@ -7,6 +7,7 @@
 
 #include <vexlite/codegen/handle.hpp>
 #include <vexlite/codegen/index_map.hpp>
+#include <vexlite/codegen/types.hpp>
 
 namespace vexlite::detail {
 
@@ -26,7 +27,7 @@ struct host_number {
             return {std::is_signed_v<T> ? held::as_signed : held::as_unsigned,
                     static_cast<std::uint64_t>(number)};
         } else {
-            return {held::as_complex, 0, number};
+            return {held::as_complex, 0, static_cast<computed_t<T>>(number)};
         }
     }
 

@@ -16,6 +16,8 @@ struct operand_type {
     /// A host scalar, which adapts to the operand beside it.
     bool weak = false;
     bool is_undecided = false;
+    /// Narrow where `value` is what that is computed as.
+    type stored = value;
 };
 
 using operand_types = std::span<const operand_type>;

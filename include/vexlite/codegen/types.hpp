@@ -5,11 +5,13 @@
 #include <complex>
 #include <tuple>
 
+#include <vexlite/codegen/narrow_float.hpp>
 #include <vexlite/codegen/text.hpp>
 
 namespace vexlite::detail {
 
 /// Each signed integer is followed by the unsigned one of its size. `index` is u32 or u64, as a launch needs.
+/// The three after it are narrow: memory holds them, and operations see a float or a truth value.
 enum class type : std::uint8_t {
     boolean,
     i8,
@@ -25,6 +27,9 @@ enum class type : std::uint8_t {
     c32,
     c64,
     index,
+    f16,
+    bf16,
+    flag,
     invalid
 };
 
@@ -37,10 +42,12 @@ struct type_description {
 
 /// In the order of `type`. A truth value is an int on the device.
 inline constexpr type_description type_table[] = {
-    {"bool", 4, type::boolean}, {"char", 1, type::i8},     {"uchar", 1, type::u8},   {"short", 2, type::i16},
-    {"ushort", 2, type::u16},   {"int", 4, type::i32},     {"uint", 4, type::u32},   {"long", 8, type::i64},
-    {"ulong", 8, type::u64},    {"float", 4, type::f32},   {"double", 8, type::f64}, {"cfloat", 8, type::f32},
-    {"cdouble", 16, type::f64}, {"index", 8, type::index}, {"", 0, type::invalid}};
+    {"bool", 4, type::boolean}, {"char", 1, type::i8},     {"uchar", 1, type::u8},
+    {"short", 2, type::i16},    {"ushort", 2, type::u16},  {"int", 4, type::i32},
+    {"uint", 4, type::u32},     {"long", 8, type::i64},    {"ulong", 8, type::u64},
+    {"float", 4, type::f32},    {"double", 8, type::f64},  {"cfloat", 8, type::f32},
+    {"cdouble", 16, type::f64}, {"index", 8, type::index}, {"half", 2, type::f16},
+    {"bfloat", 2, type::bf16},  {"flag", 1, type::flag},   {"", 0, type::invalid}};
 
 constexpr std::string_view name_of(type t) { return type_table[static_cast<int>(t)].name; }
 constexpr std::size_t bytes_of(type t) { return type_table[static_cast<int>(t)].bytes; }
@@ -52,6 +59,8 @@ constexpr type type_named(std::string_view name) {
     return type(at);
 }
 
+constexpr bool is_narrow(type t) { return t > type::index && t < type::invalid; }
+constexpr type computed_as(type t) { return t == type::flag ? type::boolean : is_narrow(t) ? type::f32 : t; }
 constexpr bool is_integer(type t) { return t <= type::u64; }
 constexpr bool is_floating(type t) { return t == type::f32 || t == type::f64; }
 constexpr bool is_complex(type t) { return real_of(t) != t; }
@@ -68,6 +77,7 @@ constexpr type integer_of(std::size_t bytes, bool is_signed) {
     return static_cast<type>(static_cast<int>(signed_type) + (is_signed ? 0 : 1));
 }
 
+/// The type in which a `T` is computed.
 template <class T>
 inline constexpr type type_of = type::invalid;
 template <std::integral T>
@@ -79,12 +89,29 @@ inline constexpr type type_of<T> = sizeof(T) == 4 ? type::f32 : type::f64;
 template <std::floating_point T>
 inline constexpr type type_of<std::complex<T>> = complex_of(type_of<T>);
 
+template <int Fraction>
+inline constexpr type type_of<narrow_float<Fraction>> = type::f32;
+
+/// The type in which it lies in memory.
+template <class T>
+inline constexpr type stored_type = std::same_as<T, half>       ? type::f16
+                                    : std::same_as<T, bfloat16> ? type::bf16
+                                    : std::same_as<T, bool>     ? type::flag
+                                                                : type_of<T>;
+
 template <type T>
-using host_type =
-    std::tuple_element_t<static_cast<std::size_t>(T),
-                         std::tuple<bool, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t,
-                                    std::int32_t, std::uint32_t, std::int64_t, std::uint64_t, float, double,
-                                    std::complex<float>, std::complex<double>, std::uint64_t, int>>;
+using host_type = std::tuple_element_t<
+    static_cast<std::size_t>(T),
+    std::tuple<bool, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t, std::uint32_t,
+               std::int64_t, std::uint64_t, float, double, std::complex<float>, std::complex<double>,
+               std::uint64_t, half, bfloat16, bool, int>>;
+
+template <class T>
+using computed_t = host_type<type_of<T>>;
+
+/// A `std::vector` of these has an address for each, which one of `bool` has not.
+template <class T>
+using addressable = std::conditional_t<std::same_as<T, bool>, std::uint8_t, T>;
 
 /// Kernel text is written for one element, and again for a pack of VX_WIDTH elements.
 enum class lanes : std::uint8_t { one, pack };
@@ -127,9 +154,8 @@ namespace vexlite {
 /// What a vector can hold.
 template <class T>
 concept element = detail::holds<
-    std::same_as<T, std::remove_cv_t<T>> && !std::same_as<T, bool> &&
-        sizeof(T) == detail::bytes_of(detail::type_of<T>),
-    "vexlite: elements are integers, float, double, or complex ones; for a mask use std::uint8_t">;
+    std::same_as<T, std::remove_cv_t<T>> && sizeof(T) == detail::bytes_of(detail::stored_type<T>),
+    "vexlite: elements are integers, bool, float, double, complex ones, vx::half or vx::bfloat16">;
 
 /// An element that was copied to the host. Assigning to it would not reach the device, so it is const.
 template <element T>

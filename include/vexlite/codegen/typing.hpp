@@ -65,6 +65,7 @@ constexpr type common_type(operand_types operands) {
 
 /// Why `from` does not become `to` without a cast.
 constexpr type_error implicit_conversion_error(type from, type to) {
+    from = computed_as(from), to = computed_as(to);
     if (is_complex(from) && !is_complex(to)) return type_error::complex_to_real;
     if (is_floating(from) && is_integer(to)) return type_error::floating_to_integer;
     return type_error::none;

@@ -2,6 +2,7 @@
 
 // Vendors' fast paths. Each has a portable twin with the same meaning, which VEXLITE_SHIMS=-name selects.
 
+#include <vexlite/dialect/narrow_hooks.hpp>
 #include <vexlite/dialect/shim.hpp>
 
 namespace vexlite::detail {
@@ -41,6 +42,18 @@ inline constexpr shim capabilities[] = {
         "nvidia-null-buffers", "unused pointers are null, which makes a launch cheaper"),
     nvidia_capability<&device_limits::understates_groups>(
         "nvidia-large-groups", "groups may exceed the 256 items that the driver reports for every kernel"),
+    {.name = "nvidia-halves",
+     .reason = "a half is converted in one instruction",
+     .applies = has_ptx,
+     .log_text = assembly_complaints,
+     .hooks = nvidia_half_hooks,
+     .is_capability = true},
+    {.name = "nvidia-tensor-cores",
+     .reason = "products of matrices run on tensor cores",
+     .applies = [](const device_facts& device) { return has_ptx(device) && device.nvidia_generation >= 8; },
+     .log_text = assembly_complaints,
+     .adjust = [](device_limits& limits) { limits.has_tensor_cores = true; },
+     .is_capability = true},
     {.name = "nvidia-large-local",
      .reason = "local arrays may exceed the 48 KiB that the driver reports, which saves an FFT a pass",
      .applies = [](const device_facts& device) { return has_ptx(device) && device.nvidia_generation >= 8; },

@@ -31,6 +31,10 @@ inline constexpr hook complex_hooks[] = {
     return ($T)($subtract($times(x.lo, y.lo), $times(x.hi, y.hi)),
                 $add($times(x.lo, y.hi), $times(x.hi, y.lo)));
 })"},
+    {"add_product", complexes, R"(vx_inline $T $self($T sum, $T x, $T y) {
+    return ($T)($subtract($add(sum.lo, $times(x.lo, y.lo)), $times(x.hi, y.hi)),
+                $add($add(sum.hi, $times(x.lo, y.hi)), $times(x.hi, y.lo)));
+})"},
     {"multiply_real", complexes,
      "vx_inline $T $self($T x, vx_$part y) { return ($T)($times(x.lo, y), $times(x.hi, "
      "y)); }"},

@@ -22,9 +22,9 @@
 
 namespace vexlite::detail {
 
-using type_set = std::uint16_t;
+using type_set = std::uint32_t;
 
-constexpr type_set only(type t) { return static_cast<type_set>(1U << static_cast<unsigned>(t)); }
+constexpr type_set only(type t) { return 1U << static_cast<unsigned>(t); }
 
 inline constexpr type_set untyped = only(type::invalid);
 inline constexpr type_set signed_integers =

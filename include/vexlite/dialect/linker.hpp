@@ -10,6 +10,7 @@
 #include <vexlite/dialect/complex_hooks.hpp>
 #include <vexlite/dialect/derived_hooks.hpp>
 #include <vexlite/dialect/hook.hpp>
+#include <vexlite/dialect/narrow_hooks.hpp>
 #include <vexlite/dialect/random_hooks.hpp>
 #include <vexlite/dialect/scaling_hooks.hpp>
 #include <vexlite/dialect/shim.hpp>
@@ -29,6 +30,7 @@ public:
                                                   {scaling_hooks},
                                                   {complex_hooks},
                                                   {complex_functions},
+                                                  {narrow_hooks},
                                                   {random_hooks}}) {
             hooks_.insert(hooks_.end(), table.begin(), table.end());
         }
@@ -67,10 +69,15 @@ private:
     std::string pattern_of(const hook_use& use) const {
         for (const hook& entry : hooks_) {
             if ((entry.types & only(use.on)) == 0) continue;
-            if (entry.name != use.name && (entry.name != any_operation || !signature_of(use))) continue;
+            const bool is_any =
+                entry.name == any_operation && signature_of(use) && !is_narrow(signature_of(use)->result);
+            if (entry.name != use.name && !is_any) continue;
             if (!use.is_pack || entry.pack.empty()) return std::string(entry.text);
             return entry.pack == lane_by_lane ? lane_by_lane_pattern(use) : std::string(entry.pack);
         }
+        if (is_narrow(use.on))
+            return concat("#define $self vx_", use.name, use.name.empty() ? "" : "_",
+                          name_of(computed_as(use.on)), "$n");
         if (use.name.starts_with("any_")) return overloads_pattern(use.name.substr(4), usable_);
         if (use.on == type::invalid) return lane_list_pattern(use.name, layout_.width);
         return use.name.starts_with("to_") ? conversion_pattern(use, layout_) : builtin_pattern(use);

@@ -42,6 +42,7 @@ struct device_limits {
     bool understates_groups = false;
     bool understates_local_memory = false;
     bool adds_floats_atomically = false;
+    bool has_tensor_cores = false;
 
     std::string build_options;
 };

@@ -43,8 +43,7 @@ struct stored_shim {
         const operation* builtin = find_builtin(given.builtin);
         // The body would take an emulated double for a pair of numbers.
         const type_set usable = emulates_fp64 ? reals & ~only(type::f64) : reals;
-        if (builtin != nullptr)
-            replacement = {given.builtin, static_cast<type_set>(domain_of(*builtin) & usable), text, pack};
+        if (builtin != nullptr) replacement = {given.builtin, domain_of(*builtin) & usable, text, pack};
         given.applies = nullptr;
     }
 

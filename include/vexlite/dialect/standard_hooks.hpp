@@ -154,6 +154,8 @@ inline constexpr hook real_hooks[] = {
     {"add", reals, "#define $self(x, y) ((x) + (y))"},
     {"subtract", reals, "#define $self(x, y) ((x) - (y))"},
     {"multiply", reals, "#define $self(x, y) ((x) * (y))"},
+    // In one expression, which a compiler may fuse.
+    {"add_product", reals, "#define $self(sum, x, y) $add(sum, $times(x, y))"},
     {"divide", floats, "#define $self(x, y) ((x) / (y))"},
     {"negate", reals, "#define $self(x) (-(x))"},
     {"promote", all_types, "#define $self(x) (x)"},

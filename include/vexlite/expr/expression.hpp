@@ -102,8 +102,9 @@ constexpr typed_node type_tree(std::integer_sequence<long, N...> /*operands*/) {
         // An operand's error is reported once, where it arose.
         if (((child_of<Tree, N>::root.value.result == type::invalid) || ...)) return {};
         const std::array<operand_type, sizeof...(N)> operands = {operand_type{
-            child_of<Tree, N>::root.value.result, child_of<Tree, N>::root.value.kind == node_kind::host_value,
-            child_of<Tree, N>::root.value.is_undecided}...};
+            computed_as(child_of<Tree, N>::root.value.result),
+            child_of<Tree, N>::root.value.kind == node_kind::host_value,
+            child_of<Tree, N>::root.value.is_undecided, child_of<Tree, N>::root.value.result}...};
         typed_node typed = meaning<typename Tree::proto_tag>::typed(operands);
         typed.value.is_shaped |= (child_of<Tree, N>::root.value.is_shaped || ...);
         typed.value.has_view |= (child_of<Tree, N>::root.value.has_view || ...);
@@ -259,6 +260,10 @@ concept shaped = device_value<T> && expression_of<T>::root.value.is_shaped;
 /// The type of the elements of a vector or expression.
 template <operand T>
 using value_type_t = typename expression_of<T>::value_type;
+
+/// A value on the device whose elements have an order.
+template <class T>
+concept real_valued = device_value<T> && !detail::is_complex(expression_of<T>::root.value.result);
 
 namespace detail {
 

@@ -118,10 +118,17 @@ std::tuple<applied<"modf_fraction", E>, applied<"trunc", E>> modf(const E& x) {
     return {detail::make_node<detail::operation_tag<"modf_fraction">>(x), vexlite::trunc(x)};
 }
 
+namespace detail {
+
+template <class T>
+using cast_to = cast_tag<std::same_as<T, bool> ? type::boolean : stored_type<T>>;
+
+}  // namespace detail
+
 /// Converts each element. Floating values are truncated to integers and saturate; NaN gives 0.
 template <host_scalar T, device_value E>
-detail::node_expression<detail::cast_tag<detail::type_of<T>>, E> cast(const E& e) {
-    return detail::make_node<detail::cast_tag<detail::type_of<T>>>(e);
+detail::node_expression<detail::cast_to<T>, E> cast(const E& e) {
+    return detail::make_node<detail::cast_to<T>>(e);
 }
 
 }  // namespace vexlite

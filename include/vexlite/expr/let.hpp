@@ -30,14 +30,14 @@ struct let_tag {
 /// The name that `let` gives to a value of `E`.
 template <device_value E>
 using name_for =
-    expression_of<detail::name_terminal<detail::node_kind::name, expression_of<E>::root.value.result>>;
+    expression_of<detail::name_terminal<detail::node_kind::name, detail::type_of<value_type_t<E>>>>;
 
 /// What `body` returns for a name of `e`: an expression, or a tuple of them for one `tie`. Unlike `e`, the
 /// name is small, so many mentions of it compile quickly. It can be used only element by element.
 template <device_value E, std::invocable<name_for<E>> Body>
 auto let(const E& e, const Body& body) {
     using namespace detail;
-    constexpr type value = expression_of<E>::root.value.result;
+    constexpr type value = type_of<value_type_t<E>>;
     const std::uint64_t token = new_token();
     const auto declared = [&](const auto& first) {
         return make_node<let_tag>(e, name_terminal<node_kind::declaration, value>{token}, first);

@@ -60,7 +60,11 @@ struct assignment {
     static constexpr int lower_at(node* nodes, int first) {
         lower<E>(nodes, first, operand_indices<E>{});
         node& target = nodes[first + E::node_count];
-        set_use(nodes[first + E::node_count - 1], Target::leaf.result);
+        // A store narrows by itself, so a value that is already of the computed type need not be rounded
+        // first.
+        node& value = nodes[first + E::node_count - 1];
+        const type stored = Target::leaf.result, computed = computed_as(stored);
+        set_use(value, computed_as(value.result) == computed ? computed : stored);
         target = Target::leaf;
         target.arity = 1;
         target.first = first;
@@ -190,6 +194,6 @@ namespace vexlite {
 /// prelude is put in front.
 template <element T, operand Expr>
 inline constexpr std::string_view kernel_source = detail::statement<
-    detail::assignment<detail::array_terminal<detail::type_of<T>>, expression_of<Expr>>>::all_text();
+    detail::assignment<detail::array_terminal<detail::stored_type<T>>, expression_of<Expr>>>::all_text();
 
 }  // namespace vexlite

@@ -45,13 +45,8 @@ VEXLITE_LAZY std::uint64_t scaled_points(std::uint64_t points, type element) {
 
 /// It is tried once, and only for a plan that gains by it.
 VEXLITE_LAZY bool has_large_local_memory(context_state& context) {
-    const auto trial = [&] {
-        cache_entry entry;
-        entry.note(runs_with_large_local_memory(context.device));
-        return entry;
-    };
     return context.limits().understates_local_memory && context.tuned.is_gpu_shaped &&
-           context.kernels.find(digest() << large_local_bytes, trial).template noted<char>()[0] != 0;
+           context.most_local_memory() >= large_local_bytes;
 }
 
 VEXLITE_LAZY fft_limits limits_of(const context_state& context, type element,

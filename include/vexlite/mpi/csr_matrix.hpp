@@ -13,7 +13,7 @@
 namespace vexlite::detail::ranks {
 
 template <element T>
-struct product_tag : weighted_sum_tag<csr_text, type_of<T>> {};
+struct product_tag : weighted_sum_tag<csr_text, stored_type<T>> {};
 
 template <element T>
 struct product_setting : distributed_leaf<product_setting<T>> {

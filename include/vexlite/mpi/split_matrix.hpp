@@ -28,7 +28,7 @@ public:
             ghosts = find_ghosts(given, own);
             split(given, own, ghosts);
         });
-        intent_ = purpose_of(rows, "matrix", cols, type_of<T>);
+        intent_ = purpose_of(rows, "matrix", cols, stored_type<T>);
         for (const ballot& each : owner->agree(intent_, payload_of(own_entries)))
             nonzeros += read_payload<std::uint64_t>(each);
         order_ghosts(ghosts);

@@ -223,10 +223,10 @@ private:
         const auto write = [&](const auto& local) {
             world_->attempt([&] { detail::assign(std::tie(target.local), local); });
         };
-        if constexpr (collective_node<Source> && Source::root.value.result == type_of<T>) {
+        if constexpr (collective_node<Source> && Source::root.value.result == stored_type<T>) {
             // The last step writes the target itself where it can, which saves a pass.
             const memory_handle result = rewrite.evaluate(only.source, target.memory());
-            if (result != target.memory()) write(local_array<type_of<T>>{result});
+            if (result != target.memory()) write(local_array<stored_type<T>>{result});
         } else {
             write(rewrite.on_block(only.source, size_));
         }

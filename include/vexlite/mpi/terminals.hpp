@@ -50,7 +50,7 @@ struct share : counted {
 
     void prepare_for_writing() {
         if (slot() == nullptr || local.size() < own.size)
-            slot() = allocate(owner->context(), type_of<T>, own.size);
+            slot() = allocate(owner->context(), stored_type<T>, own.size);
         check_fits();
     }
 
@@ -78,7 +78,7 @@ struct distributed_leaf {
 
 template <element T>
 struct vector_terminal : distributed_leaf<vector_terminal<T>> {
-    static constexpr node leaf = {.kind = node_kind::array, .result = type_of<T>};
+    static constexpr node leaf = {.kind = node_kind::array, .result = stored_type<T>};
     /// Null for a vector that has no context yet.
     handle<share<T>> held;
 

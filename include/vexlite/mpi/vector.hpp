@@ -124,7 +124,7 @@ public:
         });
         using namespace detail::ranks;
         const auto ballots =
-            own.owner->agree(purpose_of(size(), "at", detail::type_of<T>, index), payload_of(value));
+            own.owner->agree(purpose_of(size(), "at", detail::stored_type<T>, index), payload_of(value));
         return read_payload<T>(ballots[holder_of(own.owner->blocks().of_all(size()), index)]);
     }
 
@@ -157,7 +157,7 @@ private:
             held_->local = make_local(held_->own);
             held_->is_lost = false;
         });
-        ranks.agree(detail::ranks::purpose_of(size, "vector", detail::type_of<T>));
+        ranks.agree(detail::ranks::purpose_of(size, "vector", detail::stored_type<T>));
     }
 
     share& checked_share() const {
@@ -182,15 +182,15 @@ private:
         if (!held_) return {};
         detail::ranks::world& ranks = *held_->owner;
         const bool receives = root == every_rank || root == ranks.rank();
-        std::vector<T> values;
+        std::vector<detail::addressable<T>> values;
         std::span<T> own;
         ranks.attempt([&] {
             held_->check_readable();
             values.resize(receives ? size() : held_->own.size);
-            own = std::span(values).subspan(receives ? offset() : 0, held_->own.size);
+            own = {reinterpret_cast<T*>(values.data()) + (receives ? offset() : 0), held_->own.size};
             vexlite::copy(held_->local, own);
         });
-        ranks.agree(detail::ranks::purpose_of(size(), "gather", detail::type_of<T>, root));
+        ranks.agree(detail::ranks::purpose_of(size(), "gather", detail::stored_type<T>, root));
         std::vector<detail::ranks::message> sends;
         std::vector<detail::ranks::message> incoming;
         for (int other = 0; other < ranks.size(); ++other) {
@@ -201,7 +201,7 @@ private:
         }
         ranks.link().exchange(sends, incoming);
         if (!receives) return {};
-        return values;
+        return detail::with_elements<T>(std::move(values));
     }
 
     detail::handle<share> held_;

@@ -31,6 +31,18 @@ struct context_state : counted {
 
     const device_limits& limits() const { return compiler.limits(); }
 
+    /// What an array in a kernel may take. The first call tries more than the driver reports.
+    VEXLITE_LAZY std::uint64_t most_local_memory() {
+        const device_facts& facts = device.facts();
+        if (!limits().understates_local_memory) return facts.local_memory;
+        // These generations are for data centres, and have 227 KiB.
+        const std::uint64_t large =
+            large_local_bytes * (facts.nvidia_generation == 9 || facts.nvidia_generation == 10 ? 2 : 1);
+        if (tried_local_memory == 0)
+            tried_local_memory = runs_with_local_memory(device, large) ? large : facts.local_memory;
+        return tried_local_memory;
+    }
+
     /// Held from a statement's first argument to its last launch: threads share the kernels and scratch.
     std::mutex mutex;
     vexlite::device device;
@@ -39,6 +51,7 @@ struct context_state : counted {
     allocator memory;
     numbered_buffer arrivals;
     std::vector<numbered_buffer> host_results;
+    std::uint64_t tried_local_memory = 0;
     kernel_cache kernels;
     /// Kept between statements, so that describing a launch allocates nothing.
     kernel_inputs inputs;

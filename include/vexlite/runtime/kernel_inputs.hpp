@@ -46,8 +46,11 @@ struct kernel_value {
             if (number.holds == host_number::held::as_unsigned) real = static_cast<T>(number.integer);
             put(real, static_cast<T>(number.value.imag()));
         };
-        if (as == type::boolean)
-            return put(std::uint32_t{number.integer != 0 || class_of(number.value) != number_class::zero});
+        const bool is_true = number.integer != 0 || class_of(number.value) != number_class::zero;
+        if (as == type::boolean) return put(std::uint32_t{is_true});
+        if (as == type::flag) return put(std::uint8_t{is_true});
+        if (as == type::f16) return put(half(number.as<double>()).bits());
+        if (as == type::bf16) return put(bfloat16(number.as<double>()).bits());
         if (real_of(as) == type::f32) return put_floating(static_cast<float>(number.value.real()));
         if (real_of(as) == type::f64) return put_floating(number.value.real());
         if (bytes == 1) return put(static_cast<std::uint8_t>(number.integer));

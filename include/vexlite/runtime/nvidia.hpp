@@ -37,8 +37,8 @@ inline std::vector<numbered_buffer> nvidia_host_results(const vexlite::device& d
 inline constexpr std::uint64_t large_local_bytes = 96 << 10;
 
 /// In a context of its own, because a kernel that faults fails every later call in its context.
-VEXLITE_LAZY bool runs_with_large_local_memory(const vexlite::device& device) {
-    const std::string source = concat("#define N ", large_local_bytes / 4, R"(
+VEXLITE_LAZY bool runs_with_local_memory(const vexlite::device& device, std::uint64_t bytes) {
+    const std::string source = concat("#define N ", bytes / 4, R"(
 kernel void fill(global uint* sum) {
     local volatile uint words[N];
     for (uint i = 0; i < N; ++i) words[i] = i;
@@ -61,7 +61,7 @@ kernel void fill(global uint* sum) {
     clSetKernelArg(fill.get(), 0, sizeof(cl_mem), &result.get());
     clEnqueueNDRangeKernel(queue.get(), fill.get(), 1, nullptr, &one, &one, 0, nullptr, nullptr);
     clEnqueueReadBuffer(queue.get(), result.get(), CL_TRUE, 0, sizeof sum, &sum, 0, nullptr, nullptr);
-    return sum == large_local_bytes / 4 / 64;
+    return sum == bytes / 4 / 64;
 }
 
 }  // namespace vexlite::detail

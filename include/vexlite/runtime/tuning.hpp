@@ -40,11 +40,23 @@ struct fft_tuning {
     std::uint64_t unit_points = 0;
 };
 
+struct matmul_tuning {
+    /// The rows of a group's results: a square on a GPU.
+    std::uint64_t tile;
+    /// The terms that are loaded at a time.
+    std::uint64_t depth;
+    /// On a GPU, the side of an item's square.
+    std::uint64_t item = 1;
+    /// On a CPU, the length of those rows.
+    std::uint64_t row_bytes = 0;
+};
+
 struct tuning {
     bool is_gpu_shaped;
     loop_tuning elementwise;
     loop_tuning reduction;
     fft_tuning fft;
+    matmul_tuning matmul;
     /// A vector this large comes from memory, and would only flush the caches on its way back.
     std::uint64_t streaming_bytes = ~std::uint64_t{0};
     /// The widest packs that a CPU's registers hold. They pay where arithmetic, not memory, takes the time.
@@ -71,6 +83,9 @@ void for_each_setting(Tuning& tuned, const Visitor& visit) {
         visit("fft.contiguous_points", tuned.fft.contiguous_points, 512, 4096);
         visit("fft.strided_points", tuned.fft.strided_points, 2048, 16384);
         visit("fft.run_bytes", tuned.fft.run_bytes, 32, 256);
+        visit("matmul.tile", tuned.matmul.tile, 32, 128);
+        visit("matmul.depth", tuned.matmul.depth, 4, 32);
+        visit("matmul.item", tuned.matmul.item, 2, 8);
     } else {
         visit("elementwise.min_trips", tuned.elementwise.min_iterations, 128, 4096);
         visit("elementwise.groups_per_unit", tuned.elementwise.groups_per_unit, 1, 32);
@@ -80,6 +95,9 @@ void for_each_setting(Tuning& tuned, const Visitor& visit) {
         visit("fft.contiguous_points", tuned.fft.contiguous_points, 512, 8192);
         visit("fft.strided_points", tuned.fft.strided_points, 16384, 131072);
         visit("fft.run_bytes", tuned.fft.run_bytes, 128, 2048);
+        visit("matmul.tile", tuned.matmul.tile, 64, 512);
+        visit("matmul.depth", tuned.matmul.depth, 64, 512);
+        visit("matmul.row_bytes", tuned.matmul.row_bytes, 256, 2048);
     }
 }
 
@@ -103,6 +121,7 @@ inline constexpr tuning cpu_tuning = {.is_gpu_shaped = false,
                                               .strided_points = 65536,
                                               .run_bytes = 1024,
                                               .radix = 8},
+                                      .matmul = {.tile = 256, .depth = 256, .row_bytes = 1024},
                                       .streaming_bytes = 16 << 20};
 
 /// Measured on an H100, with groups that most GPUs accept.
@@ -126,7 +145,8 @@ inline constexpr tuning gpu_tuning = {.is_gpu_shaped = true,
                                               .radix = 16,
                                               .item_points = 16,
                                               .max_group_size = 256,
-                                              .max_local_bytes = 48 << 10}};
+                                              .max_local_bytes = 48 << 10},
+                                      .matmul = {.tile = 64, .depth = 16, .item = 4}};
 
 inline tuning default_tuning(const device_facts& device, kernel_shape shape) {
     if (const auto chosen = environment_choice("VEXLITE_SHAPE", {"automatic", "cpu", "gpu"})) {
@@ -149,6 +169,7 @@ inline tuning default_tuning(const device_facts& device, kernel_shape shape) {
         // A group of one warp waits at no barrier.
         tuned.fft.contiguous_points = 512;
         tuned.fft.unit_points = 8192;
+        tuned.matmul = {.tile = 128, .depth = 16, .item = 8};
     }
     return tuned;
 }

@@ -25,8 +25,10 @@ constexpr void write_sort_types(text_writer& out, node_list nodes, int k) {
     out << "#define SUM vx_index\n#define ADD(a, b) ((a) + (b))\n#define ZERO 0\n#define KEY "
         << bits(bytes_of(key)) << "\n#define WORD " << bits(std::max<std::size_t>(bytes_of(key), 4))
         << "\n#define WIDEST " << (value_bytes > bytes_of(key) ? value : bits(bytes_of(key)))
-        << "\n#define IS_SIGNED " << int{is_signed_integer(key) || is_floating(key)} << '\n';
+        << "\n#define IS_SIGNED " << int{is_signed_integer(key) || is_floating(computed_as(key))} << '\n';
     if (value_bytes > 0) out << "#define VALUE " << value << '\n';
+    if (key == type::f16) out << "#define VX_INFINITY 0x7c00U\n";
+    if (key == type::bf16) out << "#define VX_INFINITY 0x7f80U\n";
     if (key == type::f32) out << "#define VX_INFINITY 0x7f800000U\n";
     if (key == type::f64) out << "#define VX_INFINITY 0x7ff0000000000000UL\n";
 }

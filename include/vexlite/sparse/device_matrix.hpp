@@ -17,7 +17,7 @@ struct device_matrix : counted {
         arrays.check();
         const sparse_tuning tuned = is_gpu_shaped(owner) ? gpu_sparse_tuning : cpu_sparse_tuning;
         const sparse_layout layout(arrays, tuned);
-        entries = upload(type_of<T>, layout.template values<T>());
+        entries = upload(stored_type<T>, layout.template values<T>());
         columns = layout.has_short_columns ? upload(type::u16, layout.template column_codes<std::uint16_t>())
                                            : upload(type::u32, layout.template column_codes<std::uint32_t>());
         if (layout.common_depth == 0) slice_starts = upload(type::u32, layout.slice_starts);

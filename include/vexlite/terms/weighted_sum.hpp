@@ -17,7 +17,7 @@ using range_value = std::remove_cvref_t<decltype(*std::data(std::declval<const R
 template <const stage_text& Text, type Weight>
 struct weighted_sum_tag {
     static constexpr typed_node typed(operand_types operands) {
-        const type result = promoted(common_type(operands[0].value, Weight));
+        const type result = promoted(common_type(operands[0].value, computed_as(Weight)));
         return {.value = {.kind = node_kind::stage, .result = result, .works_on = Weight, .stage = &Text},
                 .operands = {result}};
     }
