@@ -213,8 +213,8 @@ std::vector<target> algorithm_targets(const report& run) {
     race("scan", scan, boost_compute, above, 1);
     race("sort", sort, is_gpu ? cub : standard_library, is_gpu ? at_least : above, 1);
     race("sort", sort, boost_compute, is_gpu ? at_least : above, is_gpu ? 3 : 1);
-    race("CSR product", sparse_product, is_gpu ? cusparse : openmp, at_least, 0.9);
-    race("CG iteration", conjugate_gradient, is_gpu ? cusparse : openmp, at_least, is_gpu ? 1.3 : 1);
+    race("CSR product", sparse_product, is_gpu ? cusparse : openmp, at_least, is_gpu ? 1 : 0.9);
+    race("CG iteration", conjugate_gradient, is_gpu ? cusparse : openmp, at_least, is_gpu ? 1.5 : 1);
     race("uniform", uniform, is_gpu ? curand : standard_library, is_gpu ? at_least : above, 1);
     return goals;
 }

@@ -29,6 +29,15 @@ foreach(name conjugate_gradient convolution cylinder dft heat lorenz matrix_prod
     vexlite_program(${name} SOURCES ${name}.cpp LIBRARIES CLI11::CLI11 example_picture)
 endforeach()
 
+find_path(CHOLMOD_INCLUDE_DIR cholmod.h PATH_SUFFIXES suitesparse)
+find_library(CHOLMOD_LIBRARY cholmod)
+if(CHOLMOD_INCLUDE_DIR AND CHOLMOD_LIBRARY)
+    vexlite_program(matrix_market SOURCES matrix_market.cpp LIBRARIES CLI11::CLI11 ${CHOLMOD_LIBRARY})
+    target_include_directories(matrix_market SYSTEM PRIVATE ${CHOLMOD_INCLUDE_DIR})
+else()
+    message(STATUS "examples: without matrix_market, as SuiteSparse is not installed")
+endif()
+
 if(NOT TARGET vexlite::mpi)
     message(STATUS "examples: without those for MPI, which is not installed")
     return()

@@ -4,11 +4,10 @@
 #include <cmath>
 #include <cstdio>
 #include <memory>
-#include <tuple>
 #include <vector>
 
 #include <CLI/CLI.hpp>
-#include <vexlite.hpp>
+#include <vexlite/solvers.hpp>
 #ifdef ACROSS_RANKS
 #include <vexlite/mpi.hpp>
 namespace place = vexlite::mpi;
@@ -38,27 +37,6 @@ place::csr_matrix<double> poisson_matrix(const place::context& ctx, long side, l
     return place::csr_matrix<double>(ctx, side * side, side * side, row_starts, columns, values);
 }
 
-/// Solves `A x = b` from `x` = 0, and returns the number of iterations. The scalars stay on the device, so
-/// the host waits only to look at the residual.
-int solve(const place::csr_matrix<double>& A, const column& b, column& x, double tolerance) {
-    column r = b, p = b, q = b;
-    const double initial = vx::dot(b, b);
-    vx::scalar<double> rr(x.context(), initial), previous = rr, pq = rr;
-    // An exact solution between two looks makes both terms 0, and must stay as it is.
-    const auto ratio = [](const auto& above, const auto& below) {
-        return where(below == 0, 0, above / below);
-    };
-    int iterations = 0;
-    for (; iterations % 25 != 0 || rr.get() > tolerance * tolerance * initial; ++iterations) {
-        vx::tie(q, pq) = std::tuple(A * p, vx::dot_of(p, A * p));
-        swap(rr, previous);
-        const auto residual = r - ratio(previous, pq) * q;
-        vx::tie(r, rr) = std::tuple(residual, vx::dot_of(residual, residual));
-        vx::tie(x, p) = std::tuple(x + ratio(previous, pq) * p, r + ratio(rr, previous) * p);
-    }
-    return iterations;
-}
-
 bool solve_and_check(long side, double tolerance) {
 #ifdef ACROSS_RANKS
     const place::context ctx(MPI_COMM_WORLD, {.device = {.fp64 = vx::fp64_mode::emulate}});
@@ -72,15 +50,16 @@ bool solve_and_check(long side, double tolerance) {
     const column b = vx::stencil(solution, {0, -1, 0, -1, 4, -1, 0, -1, 0},
                                  {.shape = {side, side}, .window = {3, 3}, .boundary = vx::boundary::zero});
     column x(ctx, side * side);
-    const int iterations = solve(poisson_matrix(ctx, side, first, last), b, x, tolerance);
+    const vx::solver_result result =
+        vx::cg(poisson_matrix(ctx, side, first, last), b, x, {.tolerance = tolerance});
     const double error = vx::norm(x - solution) / vx::norm(solution);
     if (first == 0 && last > 0) {
         std::printf(
-            "%ld x %ld points on %s\niterations: %d\nrelative error against the known solution: %.1e\n", side,
-            side, ctx.device().name().c_str(), iterations, error);
+            "%ld x %ld points on %s\niterations: %zu\nrelative error against the known solution: %.1e\n",
+            side, side, ctx.device().name().c_str(), result.iterations, error);
     }
     // The error is at most the residual times the condition number.
-    return error <= tolerance * std::pow(side + 1, 2) / 2;
+    return result.converged && error <= tolerance * std::pow(side + 1, 2) / 2;
 }
 
 }  // namespace

@@ -25,6 +25,7 @@
 #include <vexlite/order.hpp>
 #include <vexlite/pinned_vector.hpp>
 #include <vexlite/pointer.hpp>
+#include <vexlite/printing.hpp>
 #include <vexlite/reductions.hpp>
 #include <vexlite/runtime/context.hpp>
 #include <vexlite/scalar.hpp>

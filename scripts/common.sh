@@ -7,10 +7,10 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
 
 library_packages=(g++ cmake ninja-build pkg-config libboost-dev ocl-icd-opencl-dev)
-example_packages=("${library_packages[@]}" libcli11-dev nlohmann-json3-dev libsndfile1-dev libstb-dev)
+example_packages=("${library_packages[@]}" libcli11-dev nlohmann-json3-dev libsndfile1-dev libstb-dev libsuitesparse-dev)
 test_packages=(clang clinfo libclblast-dev libfftw3-dev libfftw3-mpi-dev libopenmpi-dev locales mesa-opencl-icd openmpi-bin
-    pocl-opencl-icd qtbase5-dev)
-lint_packages=(clang-format libclfft-dev libvkfft-dev python3)
+    pocl-opencl-icd python3-numpy qtbase5-dev)
+lint_packages=(clang-format libclfft-dev libopenblas-dev libvkfft-dev python3)
 route_packages=("${library_packages[@]}" clang clang-19 file git libc++-19-dev libc++abi-19-dev libopenmpi-dev
     openmpi-bin pocl-opencl-icd)
 

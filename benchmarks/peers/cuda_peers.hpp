@@ -18,4 +18,10 @@ contender prepare_cufft_callbacks(const problem& task);
 contender prepare_curand(const problem& task);
 contender prepare_cusparse(const problem& task);
 
+enum class solver_kind { cg, bicgstab, gmres };
+inline constexpr int gmres_basis = 30;
+
+// A call is one step, or for GMRES one cycle.
+contender prepare_cuda_solver(const problem& task, solver_kind kind);
+
 }  // namespace compare

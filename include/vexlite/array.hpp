@@ -12,9 +12,25 @@
 
 namespace vexlite {
 
+namespace detail {
+
+/// An array whose values are yet to be written.
+template <element T>
+array<T> unfilled(const context& ctx, const extents& shape) {
+    const map_handle map = checked_map(shape);
+    array<T> made;
+    binding slot;
+    made.bind_target(slot);
+    *slot.owner = allocate(*state_of(ctx), stored_type<T>, map->chain[0].size());
+    (*slot.owner)->shape = map;
+    return made;
+}
+
+}  // namespace detail
+
 /// A row-major array of 0 to 8 axes in a device's memory.
 template <element T>
-class array : public detail::indexed<array<T>, true>, public detail::stays_on_device {
+class array : public detail::indexed<array<T>, T, true>, public detail::stays_on_device {
 public:
     using value_type = T;
     using size_type = std::size_t;
@@ -52,8 +68,7 @@ public:
         if constexpr (std::same_as<Source, T>) {
             take(vector<T>(ctx, detail::host_size(map->chain[0].size()), source), map);
         } else {
-            slot() = detail::allocate(*state_of(ctx), detail::stored_type<T>, map->chain[0].size());
-            slot()->shape = map;
+            *this = detail::unfilled<T>(ctx, {shape.begin(), shape.end()});
             (*this)() = source;
         }
     }
@@ -116,16 +131,6 @@ public:
     mapping<T> map() { return values_.map(); }
     mapping<const T> map() const { return values_.map(); }
 
-    /// Waits for the device and reads one element. Negative indices count from the end.
-    read_only_copy<T> at(const integer_list<std::ptrdiff_t>& index) const {
-        return values_.at(position_of(index));
-    }
-
-    void set(const integer_list<std::ptrdiff_t>& index, const T& value) {
-        const size_type position = position_of(index);
-        values_.slice(position, position + 1) = value;
-    }
-
     // For the library's own layers.
     detail::shaped_terminal<detail::stored_type<T>> terminal() const { return {memory()}; }
     void bind_target(detail::binding& to) { values_.bind_target(to); }
@@ -139,25 +144,9 @@ private:
 
     detail::handle<detail::storage> memory() const { return values_.terminal().memory; }
 
-    detail::handle<detail::storage>& slot() {
-        detail::binding bound;
-        values_.bind_target(bound);
-        return *bound.owner;
-    }
-
     void take(vector<T> values, const detail::map_handle& shape) {
         values_ = std::move(values);
-        slot()->shape = shape;
-    }
-
-    size_type position_of(const integer_list<std::ptrdiff_t>& index) const {
-        const detail::layout whole = detail::chain_of(terminal())[0];
-        detail::indexer part(whole);
-        for (const std::ptrdiff_t each : index) part.take(each);
-        if (index.size() == whole.axes.size()) return part.finish().offset;
-        throw size_error(detail::concat("vexlite: the index ", detail::describe(index),
-                                        " names no single element of the shape ",
-                                        detail::describe(this->shape())));
+        memory()->shape = shape;
     }
 
     vector<T> values_;
@@ -207,6 +196,29 @@ void copy(const Range& from, array<T>& to) {
 template <element T>
 void copy(const array<T>& from, std::type_identity_t<std::span<T>> to) {
     vexlite::copy(elements_of(from), to);
+}
+
+/// The same for a slice or view.
+template <class Part, host_range<value_type_t<Part>> Range>
+requires target<Part> &&(expression_of<Part>::root.value.kind ==
+                         detail::node_kind::slice) void copy(const Range& from, Part&& to) {
+    using namespace detail;
+    const std::span<const value_type_t<Part>> elements = from;
+    check_copy_sizes(elements.size(), to.size());
+    const auto leaf = to.terminal();
+    if (to.empty()) return;
+    if (const std::optional<line> run = contiguous_run(chain_of(leaf)))
+        return write_elements(*leaf.memory, run->offset, run->size(), elements.data());
+    vexlite::reshape(to, to.shape()) =
+        array<value_type_t<Part>>(context(leaf.memory->context), to.shape(), elements);
+}
+
+/// Evaluates a slice, view or expression into host memory.
+template <device_value E>
+requires(expression_of<E>::root.value.kind !=
+         detail::node_kind::array) void copy(const E& from, std::span<value_type_t<E>> to) {
+    detail::check_copy_sizes(from.size(), to.size());
+    vexlite::copy(array<value_type_t<E>>(from), to);
 }
 
 }  // namespace vexlite

@@ -2,11 +2,13 @@
 
 // Views: other shapes and orders of the same elements. Nothing is copied.
 
+#include <optional>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include <vexlite/assignment.hpp>
+#include <vexlite/runtime/storage.hpp>
 #include <vexlite/terms/weighted_sum.hpp>
 #include <vexlite/views/layouts.hpp>
 #include <vexlite/views/options.hpp>
@@ -24,6 +26,23 @@ namespace detail {
 
 using view_tag = moving_tag<view_text, cost::linear, true>;
 
+/// Packs bytes into a `std::vector<bool>`, or back; any other vector is passed on.
+template <class To, class From>
+std::vector<To> with_elements(std::vector<From> values) {
+    if constexpr (std::same_as<To, From>) {
+        return values;
+    } else {
+        return {values.begin(), values.end()};
+    }
+}
+
+template <element T>
+std::vector<T> read_values(const storage* memory, std::uint64_t first, std::uint64_t count) {
+    std::vector<addressable<T>> values(host_size(count));
+    if (count > 0) read_elements(*memory, first, count, values.data());
+    return with_elements<T>(std::move(values));
+}
+
 template <class Terminal>
 std::vector<layout> chain_of(const Terminal& leaf) {
     if constexpr (requires { leaf.map; }) {
@@ -35,6 +54,15 @@ std::vector<layout> chain_of(const Terminal& leaf) {
     } else {
         return {row_major({leaf.memory ? leaf.memory->size : 0})};
     }
+}
+
+/// The elements of a view, if they lie side by side in its order.
+VEXLITE_LAZY std::optional<line> contiguous_run(const std::vector<layout>& chain) {
+    const layout run = merged(chain[0]);
+    if (run.size() == 0) return line(0);
+    return chain.size() == 1 && run.axes.size() == 1 && run.axes[0].stride == 1
+               ? std::optional(line(run.size(), run.offset))
+               : std::nullopt;
 }
 
 /// `e` for a view, roll or join, whose text reads it in several places. With a stencil in each, a driver
@@ -92,6 +120,35 @@ auto relaid(E&& e, const Change& change, const extents* usual = nullptr) {
 
 template <class Value>
 struct members_of {
+    /// One element, as a view without axes.
+    template <class Self>
+    static auto element_at(Self& e, const integer_list<std::ptrdiff_t>& index) {
+        return relaid(e, [&](const layout& whole) {
+            indexer part(whole);
+            for (const std::ptrdiff_t each : index) part.take(each);
+            if (index.size() == whole.axes.size()) return part.finish();
+            throw size_error(concat("vexlite: the index ", describe(index),
+                                    " names no single element of the shape ", describe(shape_of(whole))));
+        });
+    }
+
+    /// Neighbouring elements of memory need no kernel.
+    static auto to_host(const Value& e) {
+        using T = value_type_t<Value>;
+        if constexpr (expression_of<Value>::root.value.is_vector()) {
+            const auto leaf = proto::value(as_expression(e));
+            if (const std::optional<line> run = contiguous_run(chain_of(leaf)))
+                return read_values<T>(leaf.memory.get(), run->offset, run->size());
+        }
+        return array<T>(e).to_host();
+    }
+
+    static read_only_copy<value_type_t<Value>> at(const Value& e, const integer_list<std::ptrdiff_t>& index) {
+        const auto one = element_at(e, index);
+        return static_cast<value_type_t<Value>>(
+            members_of<std::remove_const_t<decltype(one)>>::to_host(one)[0]);
+    }
+
     static vexlite::extents shape(const Value& e) { return shape_of(e); }
     static std::size_t size(const Value& e) { return host_size(product_of(shape_of(e))); }
 
@@ -116,7 +173,7 @@ struct members_of {
 };
 
 /// What arrays, vectors, views and slices have in common with expressions.
-template <class Target, bool IsShaped = false>
+template <class Target, element T, bool IsShaped = false>
 class indexed : public compound_assignments<Target> {
 public:
     vexlite::extents shape() const { return shape_of(chain_of(self().terminal())[0]); }
@@ -132,6 +189,26 @@ public:
     template <class... Indices>
     requires indices_for<IsShaped, Indices...>
     auto operator()(const Indices&... indices) const { return members_of<Target>::index(self(), indices...); }
+
+    /// These two wait for the device. The order is row-major, and negative indices count from the end.
+    std::vector<T> to_host() const { return members_of<Target>::to_host(self()); }
+    read_only_copy<T> at(const integer_list<std::ptrdiff_t>& index) const {
+        return members_of<Target>::at(self(), index);
+    }
+
+    template <std::integral Index>
+    read_only_copy<T> at(Index index) const {
+        return at(integer_list<std::ptrdiff_t>{index});
+    }
+
+    void set(const integer_list<std::ptrdiff_t>& index, const T& value) {
+        members_of<Target>::element_at(static_cast<Target&>(*this), index) = value;
+    }
+
+    template <std::integral Index>
+    void set(Index index, const T& value) {
+        set(integer_list<std::ptrdiff_t>{index}, value);
+    }
 
     VEXLITE_DETAIL_REFUSE_HOST_USES
 
@@ -153,7 +230,7 @@ struct stays_on_device {
 
 /// Some elements of an array or vector, to read or assign. It shares their memory.
 template <element T>
-class array_view : public detail::indexed<array_view<T>, true>, public detail::stays_on_device {
+class array_view : public detail::indexed<array_view<T>, T, true>, public detail::stays_on_device {
 public:
     using value_type = T;
     using terminal_type = detail::view_terminal<detail::stored_type<T>>;
@@ -177,9 +254,6 @@ public:
     bool empty() const { return size() == 0; }
     vexlite::context context() const { return detail::as_expression(*this).context(); }
 
-    /// In row-major order.
-    std::vector<T> to_host() const { return array<T>(*this).to_host(); }
-
     /// Exchanges the elements.
     // NOLINTNEXTLINE(bugprone-exception-escape): it is a statement on the device, which can be refused
     friend void swap(array_view a, array_view b) { detail::assign(std::tie(a, b), b, a); }
@@ -191,6 +265,12 @@ public:
 private:
     terminal_type elements_;
 };
+
+/// Evaluates `e`, waits, and gives its elements in row-major order.
+template <device_value E>
+requires(!detail::across_ranks<expression_of<E>>::value) std::vector<value_type_t<E>> to_host(const E& e) {
+    return detail::members_of<E>::to_host(e);
+}
 
 /// The same elements in row-major order. One length may be -1.
 template <device_value E>

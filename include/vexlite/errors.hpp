@@ -46,6 +46,12 @@ public:
     using error::error;
 };
 
+/// A file cannot be read or written, or does not hold what it should.
+class file_error : public error {
+public:
+    using error::error;
+};
+
 /// The device's compiler refused a kernel, with every shim that could help.
 class build_error : public error {
 public:

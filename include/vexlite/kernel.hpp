@@ -39,17 +39,17 @@ kernel_argument kernel_argument_of(const vector<T>& values) {
     return {.memory = values.terminal().memory.get(), .is_buffer = true};
 }
 
-template <shaped View>
-requires(expression_of<View>::root.value.is_vector()) kernel_argument kernel_argument_of(const View& values) {
+template <device_value View>
+requires(expression_of<View>::root.value.is_vector() &&
+         !across_ranks<expression_of<View>>::value) kernel_argument kernel_argument_of(const View& values) {
     const auto leaf = proto::value(as_expression(values));
-    const std::vector<layout> chain = chain_of(leaf);
-    const layout run = merged(chain[0]);
-    if (run.size() == 0) return {.is_buffer = true};
-    if (chain.size() == 1 && run.axes.size() == 1 && run.axes[0].stride == 1)
-        return {.memory = leaf.memory.get(), .is_buffer = true, .first = run.offset, .count = run.size()};
+    const std::optional<line> run = contiguous_run(chain_of(leaf));
+    if (run && run->size() == 0) return {.is_buffer = true};
+    if (run)
+        return {.memory = leaf.memory.get(), .is_buffer = true, .first = run->offset, .count = run->size()};
     throw argument_error(
-        concat("vexlite: a kernel takes a view only if it is contiguous, and this one of shape ",
-               describe(shape_of(chain[0])), " is not; copy it into a vx::array"));
+        concat("vexlite: a kernel takes a view or slice only if it is contiguous, and this one of shape ",
+               describe(shape_of(chain_of(leaf)[0])), " is not; copy it into a vx::array"));
 }
 
 template <element T>
@@ -59,8 +59,8 @@ kernel_argument kernel_argument_of(const scalar<T>& value) {
 
 }  // namespace detail
 
-/// An array, a contiguous view, a vector, a device scalar, `local_memory`, or a value of the parameter's
-/// exact size.
+/// An array, a contiguous view or slice, a vector, a device scalar, `local_memory`, or a value of the
+/// parameter's exact size.
 template <class T>
 concept kernel_parameter = requires(const T& value) {
     detail::kernel_argument_of(value);

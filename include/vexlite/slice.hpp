@@ -36,7 +36,7 @@ slice_terminal<T> narrow(slice_terminal<T> whole, std::size_t start, std::size_t
 
 /// Evenly spaced elements of a vector, to read or assign. It shares the vector's memory.
 template <element T>
-class vector_slice : public detail::indexed<vector_slice<T>> {
+class vector_slice : public detail::indexed<vector_slice<T>, T> {
 public:
     using value_type = T;
     using terminal_type = detail::slice_terminal<detail::stored_type<T>>;

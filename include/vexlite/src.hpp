@@ -24,6 +24,7 @@
 #include <vexlite/runtime/impl/context.hpp>
 #include <vexlite/runtime/impl/discovery.hpp>
 #include <vexlite/runtime/impl/execute.hpp>
+#include <vexlite/runtime/impl/profile.hpp>
 #include <vexlite/runtime/impl/storage.hpp>
 #include <vexlite/runtime/impl/user_kernel.hpp>
 #include <vexlite/scan/lines.hpp>

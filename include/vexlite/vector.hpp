@@ -23,20 +23,6 @@ namespace vexlite {
 template <class Range, class T>
 concept host_range = std::convertible_to<const Range&, std::span<const T>>;
 
-namespace detail {
-
-/// Packs bytes into a `std::vector<bool>`, or back; any other vector is passed on.
-template <class To, class From>
-std::vector<To> with_elements(std::vector<From> values) {
-    if constexpr (std::same_as<To, From>) {
-        return values;
-    } else {
-        return {values.begin(), values.end()};
-    }
-}
-
-}  // namespace detail
-
 /// The positions 0 to `size` - 1, for a statement in which nothing else has a context.
 inline index_expression element_index(const context& ctx, std::size_t size) {
     return detail::as_expression(
@@ -45,7 +31,7 @@ inline index_expression element_index(const context& ctx, std::size_t size) {
 
 /// A sequence in a device's memory.
 template <element T>
-class vector : public detail::indexed<vector<T>> {
+class vector : public detail::indexed<vector<T>, T> {
     static constexpr detail::type element_type = detail::stored_type<T>;
 
 public:
@@ -129,11 +115,7 @@ public:
     void swap(vector& other) noexcept { memory_.swap(other.memory_); }
     friend void swap(vector& a, vector& b) noexcept { a.swap(b); }
 
-    std::vector<T> to_host() const {
-        std::vector<detail::addressable<T>> values(size());
-        if (memory_) detail::read_elements(*memory_, 0, size(), values.data());
-        return detail::with_elements<T>(std::move(values));
-    }
+    std::vector<T> to_host() const { return detail::read_values<T>(memory_.get(), 0, size()); }
 
     /// Waits for the device and reads one element.
     read_only_copy<T> at(size_type index) const {
@@ -220,7 +202,7 @@ template <element T, host_range<T> Range>
 void copy(const Range& from, vector<T>& to) {
     const std::span<const T> elements = from;
     detail::check_copy_sizes(elements.size(), to.size());
-    if (!to.empty()) detail::write_elements(*to.terminal().memory, elements.data());
+    if (!to.empty()) detail::write_elements(*to.terminal().memory, 0, to.size(), elements.data());
 }
 
 /// Waits for the device and copies to the host.

@@ -2,8 +2,8 @@
 #include <cstdint>
 #include <random>
 
-#include <solvers/conjugate_gradient.hpp>
 #include <solvers/poisson.hpp>
+#include <vexlite/solvers.hpp>
 
 #include "harness.hpp"
 
@@ -128,7 +128,7 @@ BOOST_AUTO_TEST_CASE(products_with_scattered_columns) {
     });
 }
 
-BOOST_AUTO_TEST_CASE(conjugate_gradients_exchange_one_halo_an_iteration) {
+BOOST_AUTO_TEST_CASE(solvers_exchange_one_halo_a_product) {
     on_worlds({one_rank, one_busy_rank, four_ranks}, [](const vx::mpi::context& world) {
         constexpr std::size_t side = 8;
         constexpr std::size_t n = side * side;
@@ -139,16 +139,30 @@ BOOST_AUTO_TEST_CASE(conjugate_gradients_exchange_one_halo_an_iteration) {
         const auto right_side = product_on_host(examples::poisson_rows<float>(side, 0, n), solution);
         const vx::mpi::vector<float> b(world, std::vector<float>(right_side.begin(), right_side.end()));
         vx::mpi::vector<float> x(world, n);
-        examples::conjugate_gradient solver(A, b, x, vx::scalar<float>(world));
-        const auto sent = traffic_of(world, [&] { solver.iterate(); });
+        const auto steps = [&](std::size_t count) {
+            return traffic_of(
+                world, [&] { BOOST_TEST(vx::cg(A, b, x, {.max_iterations = count}).iterations == count); });
+        };
+        const vx::mpi::traffic one = steps(1), two = steps(2);
+        const vx::mpi::traffic sent = {two.collectives - one.collectives, two.messages - one.messages,
+                                       two.bytes - one.bytes};
         if (world.size() == 4) {
             const std::size_t neighbours = world.rank() == 0 || world.rank() == 3 ? 1 : 2;
             BOOST_TEST(sent.collectives == 3U);
             BOOST_TEST(sent.messages == neighbours);
             BOOST_TEST(sent.bytes == neighbours * side * sizeof(float));
         }
-        BOOST_TEST(solver.solve(1e-5, 100, 1) < 40U);
-        BOOST_TEST(block_is(x, solution, 1e-4));
+        const auto check = [&](const vx::solver_result& result) {
+            BOOST_TEST((result.converged && result.iterations <= 40));
+            BOOST_TEST(block_is(x, solution, 1e-4));
+            x = 0;
+        };
+        check(vx::cg(A, b, x, {}, vx::jacobi(A)));
+        check(vx::bicgstab(A, b, x));
+        check(vx::gmres(A, b, x));
+        const auto small =
+            vx::mpi::csr_matrix<float>::from_triplets(world, 3, 3, {2, 0, 2, 1}, {2, 1, 2, 1}, {1, 2, 3, 5});
+        BOOST_TEST((small.diagonal().to_host() == std::vector<float>{0, 5, 4}));
     });
 }
 

@@ -31,7 +31,7 @@ endforeach()
 
 list(REMOVE_ITEM kernels ${for_nvidia})
 foreach(kernel IN LISTS kernels ITEMS combine)
-    if(NOT output MATCHES "launched ${kernel}\n")
+    if(NOT output MATCHES "launched ${kernel}_[a-z_0-9]*\n|launched ${kernel}\n")
         message(SEND_ERROR "no case in kinds.cpp launches the kernel ${kernel}")
     endif()
 endforeach()

@@ -174,6 +174,20 @@ BOOST_AUTO_TEST_CASE(conjugate_gradients_find_the_known_solution) {
     BOOST_TEST(figure_after(run("conjugate_gradient --side 31"), "solution: ") < 1e-8);
 }
 
+BOOST_AUTO_TEST_CASE(a_matrix_market_file_is_solved_or_refused) {
+    const auto solve = [](const std::string& text, int status) {
+        std::ofstream("system.mtx") << "%%MatrixMarket matrix " << text;
+        return run("matrix_market system.mtx", status);
+    };
+    const std::string output =
+        solve("coordinate real symmetric\r\n3 3 4\r\n1 1 4\r\n2 1 -1\r\n2 2 3\r\n3 3 2\r\n", 0);
+    BOOST_TEST(says(output, "3 unknowns and 5 entries"));
+    BOOST_TEST(figure_after(output, "on the host: ") < 1e-8);
+    BOOST_TEST(says(solve("coordinate real general\n2 2 2\n1 1 1\n", 1), "premature EOF"));
+    BOOST_TEST(says(solve("coordinate real general\n2 3 1\n1 1 1\n", 1), "not square"));
+    BOOST_TEST(says(solve("array real general\n1 1\n1\n", 1), "dense"));
+}
+
 BOOST_AUTO_TEST_CASE(convolution_agrees_with_the_direct_sum) {
     BOOST_TEST(says(run("convolution --length 900 --taps 101"), "= 1000 samples"));
 }

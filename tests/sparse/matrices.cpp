@@ -2,8 +2,6 @@
 #include <limits>
 
 #include "common.hpp"
-#include "solvers/conjugate_gradient.hpp"
-#include "solvers/poisson.hpp"
 
 BOOST_AUTO_TEST_SUITE(matrices)
 
@@ -130,27 +128,6 @@ BOOST_AUTO_TEST_CASE(a_product_and_its_dot_take_one_pass) {
         BOOST_TEST(holds(q, expected, 2e-5));
         BOOST_TEST(support::close(pq.get(), dot, 1e-4));
     }
-}
-
-BOOST_AUTO_TEST_CASE(conjugate_gradients_converge_and_then_stay) {
-    const vx::context& ctx = shared_context();
-    constexpr std::size_t side = 6;
-    constexpr std::size_t n = side * side;
-    const auto rows = examples::poisson_rows<float>(side, 0, n);
-    const auto solution = random_values<float>(n, 1);
-    std::vector<float> right_side;
-    const std::vector<int> laplacian = {0, -1, 0, -1, 4, -1, 0, -1, 0};
-    for (const exact value :
-         apply_stencil(widened(solution), laplacian, {{side, side}, {3, 3}, {1, 1}, vx::boundary::zero}))
-        right_side.push_back(static_cast<float>(value.real()));
-
-    const vx::csr_matrix<float> A(ctx, n, n, rows.row_starts, rows.columns, rows.values);
-    vx::vector<float> x(ctx, n);
-    examples::conjugate_gradient solver(A, vx::vector<float>(ctx, right_side), x, vx::scalar<float>(ctx));
-    // Long enough for the residual's square to underflow.
-    for (int iteration = 0; iteration < 100; ++iteration) solver.iterate();
-    BOOST_TEST(holds(x, solution, 1e-5));
-    BOOST_TEST(solver.residual_norm() < 1e-15);
 }
 
 BOOST_AUTO_TEST_CASE(real_and_complex_values_mix) {

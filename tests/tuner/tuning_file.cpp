@@ -87,12 +87,14 @@ void check_results(const std::string& path, vx::kernel_shape shape,
     BOOST_TEST((x.to_host() == std::vector<float>(n, 0.1F)));
     BOOST_TEST(support::close(vx::sum(x), 0.1L * n, 1e-6));
     for (const std::size_t length : lengths) check_transform(ctx, length);
+    const vx::array<float> a = vx::full<float>(ctx, {70, 90}, 0.5F);
+    BOOST_TEST((vx::to_host(vx::matmul(a, vx::transpose(a))) == std::vector<float>(4900, 22.5F)));
 }
 
 }  // namespace
 
 BOOST_AUTO_TEST_CASE(the_first_format_loads) {
-    BOOST_TEST(rocket_settings(first_format()) == " 4 1 2 8 4096 512 64 1024 16 128 8 1024 4096 32");
+    BOOST_TEST(rocket_settings(first_format()) == " 4 1 2 8 4096 512 64 1024 16 128 8 1024 4096 32 64 16 4");
     vx::device_facts cpu;
     cpu.is_cpu = true;
     const tuning tuned = parse_tuning(first_format(), cpu, cpu_tuning).values;

@@ -16,7 +16,7 @@
 #include <vector>
 
 #include <vexlite/runtime/context_state.hpp>
-#include <vexlite/tune/formats.hpp>
+#include <vexlite/runtime/formats.hpp>
 #include <vexlite/tune/searches.hpp>
 
 #include "tuning/library_jobs.hpp"

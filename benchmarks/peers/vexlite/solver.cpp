@@ -1,8 +1,9 @@
-// The iteration of the conjugate_gradient example.
+// One step of vx::cg.
 #include <optional>
 
+#include <vexlite/solvers.hpp>
+
 #include "peers/vexlite/statements.hpp"
-#include "solvers/conjugate_gradient.hpp"
 #include "sparse_matrix.hpp"
 
 namespace compare {
@@ -13,7 +14,8 @@ statement iteration(const vx::context& ctx, const opencl_operands& data, stateme
     struct system {
         vx::csr_matrix<Real> matrix;
         vectors<Real> sides;
-        std::optional<examples::conjugate_gradient<vx::csr_matrix<Real>, vx::vector<Real>, vx::scalar<Real>>>
+        vx::no_preconditioner none{};
+        std::optional<vx::detail::cg_method<vx::csr_matrix<Real>, vx::vector<Real>, vx::no_preconditioner>>
             solver{};
     };
     const std::size_t rows = data.task.points();
@@ -22,10 +24,13 @@ statement iteration(const vx::context& ctx, const opencl_operands& data, stateme
         vx::csr_matrix<Real>(ctx, rows, rows, host.row_starts, host.columns, host.values), {ctx, data}});
     restart = [state, ctx] {
         state->sides.out = 0;
-        state->solver.emplace(state->matrix, state->sides.in[0], state->sides.out, vx::scalar<Real>(ctx));
+        state->solver.emplace(state->matrix, state->sides.out, state->none, vx::solver_options());
+        const Real scale = vx::norm(state->sides.in[0]);
+        state->solver->r = state->sides.in[0] / scale;
+        state->solver->start(scale, 0);
         ctx.finish();
     };
-    return [state] { state->solver->iterate(); };
+    return [state] { state->solver->step(); };
 }
 
 }  // namespace

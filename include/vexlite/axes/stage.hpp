@@ -166,6 +166,8 @@ VEXLITE_LAZY class axis_stage final : public stage_with<chosen_axes> {
 public:
     using stage_with::stage_with;
 
+    std::string_view name() const override { return "reduction"; }
+
     std::uint64_t size(std::span<std::uint64_t> operands) const override {
         const std::uint64_t needed = layout_.outputs * layout_.length;
         if (operands[0] != unsized && operands[0] != needed) {

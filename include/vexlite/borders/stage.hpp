@@ -16,6 +16,8 @@ VEXLITE_LAZY class border_stage final : public stage_with<std::vector<moved_axis
 public:
     using stage_with::stage_with;
 
+    std::string_view name() const override { return "shift"; }
+
     std::uint64_t size(std::span<std::uint64_t> operands) const override {
         std::uint64_t result = operands[0] = 1;
         for (const moved_axis& each : options) {

@@ -124,6 +124,12 @@ struct stage {
         return common;
     }
 
+    /// What a profile and the names of kernels call it. Empty for one that only passes its operand on.
+    virtual std::string_view name() const { return "stage"; }
+
+    /// The bytes that it reads beside its operands, for a profile.
+    virtual std::uint64_t table_bytes() const { return 0; }
+
     /// For a view that depends on the size of its operand.
     virtual map_handle map_over(std::uint64_t /*operand*/) const { return {}; }
     /// What it gives an operand that has no shape of its own.

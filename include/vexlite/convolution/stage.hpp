@@ -60,6 +60,8 @@ class convolution_stage final : public stage_with<convolution_sizes> {
 public:
     using stage_with::stage_with;
 
+    std::string_view name() const override { return "convolve"; }
+
     std::uint64_t size(std::span<std::uint64_t> operands) const override {
         common_size(operands[0], options.rows * options.length);
         common_size(operands[1], options.taps);

@@ -29,6 +29,7 @@ struct device_limits {
     bool emulates_int64 = false;
     bool has_few_registers = false;
     bool has_atomics = true;
+    bool has_event_times = true;
     /// A variable of the environment that the driver must find set to 0.
     std::string switched_off;
 

@@ -16,6 +16,7 @@
 
 #include <vexlite/codegen/typing.hpp>
 #include <vexlite/expr/range.hpp>
+#include <vexlite/expr/shape.hpp>
 #include <vexlite/expr/tags.hpp>
 #include <vexlite/expr/terminals.hpp>
 
@@ -218,6 +219,18 @@ struct expression {
     std::size_t rank() const { return shape().size(); }
     std::size_t size() const { return detail::host_size(detail::members_of<expression>::size(*this)); }
     auto context() const { return detail::members_of<expression>::context(*this); }
+
+    /// These evaluate it, and wait. The order is row-major, and negative indices count from the end.
+    auto to_host() const { return detail::members_of<expression>::to_host(*this); }
+
+    decltype(auto) at(const integer_list<std::ptrdiff_t>& index) const {
+        return detail::members_of<expression>::at(*this, index);
+    }
+
+    template <std::integral Index>
+    decltype(auto) at(Index index) const {
+        return at(integer_list<std::ptrdiff_t>{index});
+    }
 
     /// A view, as of an array.
     template <class... Indices>

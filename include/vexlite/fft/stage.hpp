@@ -63,6 +63,11 @@ template <class Lazy>
 struct fft_stage final : stage_with<fft_call> {
     using stage_with::stage_with;
 
+    std::string_view name() const override {
+        constexpr std::string_view names[] = {"fft", "ifft", "rfft", "irfft", "cosine_transform"};
+        return names[static_cast<int>(options.kind)];
+    }
+
     bool identify(digest& key) const override {
         const fft_options& given = options.options;
         key << static_cast<int>(options.kind) << static_cast<int>(given.norm) << options.cosine.type

@@ -81,6 +81,8 @@ VEXLITE_LAZY class bin_folder final : public stage_with<bin_plan> {
 public:
     using stage_with::stage_with;
 
+    std::string_view name() const override { return "scatter"; }
+
     std::uint64_t size(std::span<std::uint64_t> operands) const override {
         size_fold_operands(operands, options.job.terms);
         return options.job.bins;

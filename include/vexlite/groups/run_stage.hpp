@@ -16,6 +16,11 @@ VEXLITE_LAZY class run_folder final : public stage_with<run_options> {
 public:
     using stage_with::stage_with;
 
+    std::string_view name() const override {
+        constexpr std::string_view names[] = {"scan_runs", "scan_runs", "reduce_runs", "scatter", "compress"};
+        return names[static_cast<int>(options.output)];
+    }
+
     std::uint64_t size(std::span<std::uint64_t> operands) const override {
         size_fold_operands(operands, options.size);
         return scans() ? operands[0] : options.size;

@@ -17,6 +17,8 @@ VEXLITE_LAZY class concatenation final : public stage_with<std::pair<std::uint64
 public:
     using stage_with::stage_with;
 
+    std::string_view name() const override { return "concatenate"; }
+
     std::uint64_t size(std::span<std::uint64_t> /*operands*/) const override {
         return options.first * total();
     }

@@ -102,7 +102,7 @@ private:
         // A matrix times a vector is that vector times the transposed matrix.
         swaps_ = job_.columns() == 1;
         if (swaps_) std::swap(job_.factors[0], job_.factors[1]);
-        const auto& [left, right] = job_.factors;
+        const factor_layout &left = job_.factors[0], &right = job_.factors[1];
         const bool along_depth = !adds_slices && longer_factor().lies_along_depth() && job_.depth() >= 32;
         const std::size_t group_size =
             kernels_.is_gpu()
@@ -269,6 +269,8 @@ private:
 template <class Lazy>
 struct matmul_stage final : stage_with<product_geometry> {
     using stage_with::stage_with;
+
+    std::string_view name() const override { return "matmul"; }
 
     std::uint64_t size(std::span<std::uint64_t> /*operands*/) const override { return options.results(); }
 

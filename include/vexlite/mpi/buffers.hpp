@@ -8,47 +8,17 @@
 #include <tuple>
 #include <vector>
 
-#include <vexlite/assignment.hpp>
+#include <vexlite/bare_memory.hpp>
 #include <vexlite/runtime/context_state.hpp>
 #include <vexlite/runtime/storage.hpp>
 #include <vexlite/slice.hpp>
 
 namespace vexlite::detail::ranks {
 
-using memory_handle = handle<storage>;
-
-/// Memory as an operand or target of a local statement.
-template <node_kind Kind, type T>
-struct bare_memory {
-    memory_handle memory;
-
-    memory_terminal<Kind, T> terminal() const { return {memory}; }
-    void bind_target(binding& to) const { to.memory = memory.get(); }
-};
-
-template <type T>
-using local_array = bare_memory<node_kind::array, T>;
-
-template <type T>
-using local_scalar = bare_memory<node_kind::device_scalar, T>;
-
 template <type T>
 vector_slice<host_type<T>> local_slice(const memory_handle& memory, std::uint64_t first,
                                        std::uint64_t count) {
     return vector_slice<host_type<T>>({memory, {count, first}});
-}
-
-template <target Target, operand Source>
-void store(Target to, const Source& source) {
-    detail::assign(std::tie(to), source);
-}
-
-inline void write_range(storage& to, std::uint64_t first, std::uint64_t count, const void* from) {
-    const std::size_t bytes = bytes_of(to.element);
-    const context_lock lock(*to.context);
-    to.check_allows(access::host_write);
-    to.context->commands.write(to.handle(), first * bytes, count * bytes, from);
-    to.mark_written(to.live_suspects());
 }
 
 inline void copy_range(const storage& from, std::uint64_t from_first, storage& to, std::uint64_t to_first,

@@ -8,7 +8,7 @@
 #include <vexlite/mpi/context.hpp>
 #include <vexlite/mpi/localize.hpp>
 #include <vexlite/mpi/split_matrix.hpp>
-#include <vexlite/reductions.hpp>
+#include <vexlite/mpi/vector.hpp>
 
 namespace vexlite::detail::ranks {
 
@@ -44,7 +44,7 @@ struct collective<product_tag<T>> {
 
     template <class E, class Local>
     static auto on_one_rank(const E& e, const Local& operand) {
-        return setting_of(e).request->diagonal() * operand;
+        return setting_of(e).request->square() * operand;
     }
 };
 
@@ -69,6 +69,22 @@ public:
               detail::csr_arrays<detail::range_value<Starts>, detail::range_value<Columns>, T>{
                   rows, cols, row_starts, columns, values})) {}
 
+    /// Each rank gives at least the triplets of its own rows, and those of other rows are left out.
+    template <index_range Rows = std::vector<long long>, index_range Columns = std::vector<long long>,
+              host_range<T> Values = std::vector<T>>
+    static csr_matrix from_triplets(const mpi::context& world, size_type rows, size_type cols,
+                                    const Rows& row_of, const Columns& column_of, const Values& values) {
+        detail::sparse_pattern pattern;
+        std::vector<T> entries;
+        world_of(world)->attempt([&] {
+            const std::span<const T> given = values;
+            pattern = detail::pattern_of<detail::range_value<Rows>, detail::range_value<Columns>>(
+                rows, cols, row_of, column_of, given.size());
+            entries = pattern.entries_from(given);
+        });
+        return {world, rows, cols, pattern.row_starts, pattern.columns, entries};
+    }
+
     // There is no move, which would leave a matrix without a size.
     csr_matrix(const csr_matrix&) = default;
     csr_matrix& operator=(const csr_matrix&) = default;
@@ -84,6 +100,18 @@ public:
         const E& e) const {
         return detail::make_node<detail::ranks::product_tag<T>>(
             e, detail::ranks::product_setting<T>{{}, parts_});
+    }
+
+    /// Of a square matrix.
+    vector<T> diagonal() const {
+        parts_->owner->insist_together([&] {
+            if (rows() != cols())
+                throw unsupported_error("vexlite: across ranks only a square matrix gives its diagonal");
+        });
+        vector<T> made(context(), rows());
+        parts_->owner->attempt([&] { made.local() = parts_->square().diagonal(); });
+        made.held()->is_lost = parts_->owner->has_failed();
+        return made;
     }
 
 private:

@@ -36,7 +36,8 @@ public:
         world_.link().exchange(messages_of(outgoing_), messages_of(incoming_));
         world_.attempt([&] {
             for (const parcel& each : incoming_)
-                write_range(*to_, each.place, each.bytes.size() / bytes_of(to_->element), each.bytes.data());
+                write_elements(*to_, each.place, each.bytes.size() / bytes_of(to_->element),
+                               each.bytes.data());
         });
     }
 

@@ -34,7 +34,8 @@ public:
         order_ghosts(ghosts);
     }
 
-    const vexlite::csr_matrix<T>& diagonal() const { return *diagonal_; }
+    /// This rank's rows, in the columns of its own elements.
+    const vexlite::csr_matrix<T>& square() const { return *square_; }
 
     /// The ghosts travel while the device multiplies by this rank's own elements.
     template <type In, type Out>
@@ -50,12 +51,12 @@ public:
             received.resize(ghosts->size);
             store(local_array<In>{packed}, vexlite::gather(local_array<In>{x}, wanted_));
             read_elements(*packed, 0, sent.size(), sent.data());
-            store(local_array<Out>{result}, *diagonal_ * local_array<In>{x});
+            store(local_array<Out>{result}, *square_ * local_array<In>{x});
         });
         ranks.agree(purpose_of(rows, "product", In, number_));
         ranks.link().exchange(messages_of(sent, outgoing_), messages_of(received, incoming_));
         ranks.attempt([&] {
-            write_elements(*ghosts, received.data());
+            write_elements(*ghosts, 0, ghosts->size, received.data());
             for (const border& each : borders_)
                 local_slice<Out>(result, each.rows.offset, each.rows.size) +=
                     each.matrix * local_array<In>{ghosts};
@@ -157,7 +158,7 @@ private:
     /// are short.
     template <class Arrays>
     void split(const Arrays& given, const block& own, const std::vector<std::uint32_t>& ghosts) {
-        diagonal_ = extract(given, own, nullptr);
+        square_ = extract(given, own, nullptr);
         block interior = {own.offset, 0};
         for (std::uint64_t row = own.offset, first = own.offset; row < own.end(); ++row) {
             for (std::uint64_t entry = given.start(row); entry < given.start(row + 1); ++entry) {
@@ -195,7 +196,7 @@ private:
     /// Tells it from other matrices, whose messages would not match its own.
     std::uint64_t number_ = 0;
     block own_columns_;
-    std::optional<vexlite::csr_matrix<T>> diagonal_;
+    std::optional<vexlite::csr_matrix<T>> square_;
     std::vector<border> borders_;
     /// This rank's elements that others need, and which of those go to each rank.
     vector<std::uint32_t> wanted_;

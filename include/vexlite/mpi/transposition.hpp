@@ -49,7 +49,8 @@ public:
 
     void store_received() const {
         for (const block& part : foreign()) {
-            if (!is_mapped_ && part.size > 0) write_range(*memory_, part.offset, part.size, address_of(part));
+            if (!is_mapped_ && part.size > 0)
+                write_elements(*memory_, part.offset, part.size, address_of(part));
         }
     }
 

@@ -80,7 +80,17 @@ public:
             fitting = &scratch_.emplace_back(scratch{allocate(count, element_bytes), bytes});
         }
         fitting->is_lent = true;
+        fitting->wanted_bytes = bytes;
         return fitting->buffer;
+    }
+
+    /// The number of buffers that are borrowed, and the bytes that were asked for.
+    std::pair<std::uint64_t, std::uint64_t> lent_scratch() const noexcept {
+        std::pair<std::uint64_t, std::uint64_t> lent = {};
+        for (const scratch& each : scratch_) {
+            if (each.is_lent) ++lent.first, lent.second += each.wanted_bytes;
+        }
+        return lent;
     }
 
     void return_scratch() noexcept {
@@ -96,7 +106,7 @@ public:
 private:
     struct scratch {
         numbered_buffer buffer;
-        std::uint64_t bytes = 0;
+        std::uint64_t bytes = 0, wanted_bytes = 0;
         bool is_lent = false;
     };
 

@@ -18,7 +18,7 @@ inline bool has_many_targets(node_list nodes) {
 
 /// A statement while it runs. It holds its context, and gives the scratch back afterwards.
 struct bound_statement {
-    ~bound_statement() { context.memory.return_scratch(); }
+    ~bound_statement() { context.end_call(); }
 
     const statement_code& code;
     node_list nodes;

@@ -16,14 +16,17 @@ namespace vexlite::detail {
 struct built_program {
     compute::program handle;
     launch_notes notes = {};
+    /// What a macro of the prelude adds to the name of each kernel.
+    std::string suffix = {};
 };
 
 /// A kernel of a built program. It remembers its arguments, and sets only those that change.
 class built_kernel {
 public:
-    built_kernel(const built_program& program, const std::string& name, cl_device_id device) : name_(name) {
+    built_kernel(const built_program& program, const std::string& name, cl_device_id device)
+        : name_(name), symbol_(name + program.suffix) {
         cl_int status = CL_SUCCESS;
-        cl_kernel created = clCreateKernel(program.handle.get(), name.c_str(), &status);
+        cl_kernel created = clCreateKernel(program.handle.get(), symbol_.c_str(), &status);
         if (status == CL_INVALID_KERNEL_NAME) {
             throw argument_error(concat("vexlite: the source has no kernel named ", name));
         }
@@ -52,6 +55,7 @@ public:
 
     cl_kernel handle() const { return handle_.get(); }
     const std::string& name() const { return name_; }
+    const std::string& symbol() const { return symbol_; }
     std::size_t arity() const { return arguments_.size(); }
     std::size_t group_limit() const { return std::max<std::size_t>(group_limit_, 1); }
     /// Unlike `group_limit`, which some drivers understate, this one is never worth exceeding.
@@ -118,7 +122,7 @@ private:
                                     " bytes, does not fit its parameter (", describe_status(status), ")"));
     }
 
-    std::string name_;
+    std::string name_, symbol_;
     compute::kernel handle_;
     std::vector<remembered> arguments_;
     std::array<std::uint64_t, 61> shapes_ = {};

@@ -14,6 +14,7 @@
 #include <vexlite/runtime/device.hpp>
 #include <vexlite/runtime/gather_watch.hpp>
 #include <vexlite/runtime/opencl.hpp>
+#include <vexlite/runtime/profiler.hpp>
 
 namespace vexlite::detail {
 
@@ -40,6 +41,9 @@ public:
 
     /// Drivers crash if the process ends while their threads still compile or run a kernel.
     ~command_stream() { drain(); }
+
+    /// Told of each launch and copy, if there is one.
+    profiler* profiling = nullptr;
 
     compute::command_queue& queue() { return queue_; }
     std::uint64_t launches() const { return launches_; }
@@ -83,6 +87,7 @@ public:
             clSetKernelArg(kernel.handle(), *parameter, sizeof(cl_mem), &words);
         }
         cl_event event = nullptr;
+        double start = now_if_profiling();
         const cl_int status = clEnqueueNDRangeKernel(
             queue_.get(), kernel.handle(), static_cast<cl_uint>(global.size()), nullptr, global.data(),
             local.empty() ? nullptr : local.data(), 0, nullptr, wanted(event));
@@ -90,9 +95,17 @@ public:
             status == CL_OUT_OF_RESOURCES) {
             return false;
         }
+        const compute::event timed =
+            profiling != nullptr && event != nullptr ? compute::event(event) : compute::event();
         record(status, event, "launch a kernel");
         ++launches_;
-        if (limits_.awaits_first_launch && kernel.is_first_launch(global, local)) await_start();
+        if (limits_.awaits_first_launch && kernel.is_first_launch(global, local)) {
+            await_start();
+            // That wait was for the end of the build.
+            if (profiling != nullptr) profiling->note_build(start);
+            if (profiling != nullptr && profiling->uses_host_clock) start = host_time();
+        }
+        if (profiling != nullptr) charge(timed, kernel.symbol(), start);
         return true;
     }
 
@@ -111,32 +124,45 @@ public:
 
     void copy(cl_mem from, std::size_t from_offset, cl_mem to, std::size_t to_offset, std::size_t bytes) {
         cl_event event = nullptr;
+        const double start = now_if_profiling();
         const cl_int status = clEnqueueCopyBuffer(queue_.get(), from, to, from_offset, to_offset, bytes, 0,
                                                   nullptr, wanted(event));
+        if (profiling != nullptr && status == CL_SUCCESS)
+            charge(compute::event(event), "copy on the device", start, 2 * bytes);
         record(status, event, "copy a buffer");
     }
 
     void write(cl_mem to, std::size_t offset, std::size_t bytes, const void* from) {
-        check_status(
-            clEnqueueWriteBuffer(queue_.get(), to, CL_TRUE, offset, bytes, from, 0, nullptr, nullptr),
-            "write a buffer");
+        compute::event timed;
+        const double start = now_if_profiling();
+        check_status(clEnqueueWriteBuffer(queue_.get(), to, CL_TRUE, offset, bytes, from, 0, nullptr,
+                                          if_profiling(timed)),
+                     "write a buffer");
+        if (profiling != nullptr) charge(timed, "copy to the device", start, bytes);
         ++sequence_;
     }
 
     /// A synchronisation: it throws rather than return what a failed command, or one of the `suspects`, left.
     void read(cl_mem from, std::size_t offset, std::size_t bytes, void* to, std::uint64_t suspects = 0) {
-        settle(blocking_read(from, offset, bytes, to), suspects);
+        compute::event timed;
+        const double start = now_if_profiling();
+        const cl_int status = blocking_read(from, offset, bytes, to, if_profiling(timed));
+        if (profiling != nullptr && status == CL_SUCCESS) charge(timed, "copy to the host", start, bytes);
+        settle(status, suspects);
     }
 
     /// Starts a copy between the host and the start of a buffer. `settle_through` ends it.
     compute::event start_transfer(cl_mem memory, std::size_t bytes, void* host, bool is_upload) {
         cl_event event = nullptr;
+        const double start = now_if_profiling();
         const cl_int status =
             is_upload
                 ? clEnqueueWriteBuffer(queue_.get(), memory, CL_FALSE, 0, bytes, host, 0, nullptr, &event)
                 : clEnqueueReadBuffer(queue_.get(), memory, CL_FALSE, 0, bytes, host, 0, nullptr, &event);
         check_status(status, "start a transfer");
         compute::event started(event);
+        if (profiling != nullptr)
+            charge(started, is_upload ? "copy to the device" : "copy to the host", start, bytes);
         record(status, event, "start a transfer");
         return started;
     }
@@ -202,12 +228,23 @@ private:
 
     /// One in each batch has an event in any case, which bounds the work in flight.
     cl_event* wanted(cl_event& event) const {
-        return limits_.needs_no_events && sequence_ < next_batch_ ? nullptr : &event;
+        return limits_.needs_no_events && sequence_ < next_batch_ && profiling == nullptr ? nullptr : &event;
     }
 
-    cl_int blocking_read(cl_mem from, std::size_t offset, std::size_t bytes, void* to) {
+    double now_if_profiling() const { return profiling != nullptr ? host_time() : 0; }
+    cl_event* if_profiling(compute::event& event) const {
+        return profiling != nullptr ? &event.get() : nullptr;
+    }
+
+    void charge(const compute::event& event, const std::string& name, double start, std::uint64_t bytes = 0) {
+        if (profiling->uses_host_clock) note_failure(block(), sequence_);
+        profiling->note_command(event, name, start, bytes);
+    }
+
+    cl_int blocking_read(cl_mem from, std::size_t offset, std::size_t bytes, void* to,
+                         cl_event* event = nullptr) {
         const cl_int status =
-            clEnqueueReadBuffer(queue_.get(), from, CL_TRUE, offset, bytes, to, 0, nullptr, nullptr);
+            clEnqueueReadBuffer(queue_.get(), from, CL_TRUE, offset, bytes, to, 0, nullptr, event);
         // These refuse the call, and say nothing of earlier commands.
         if (status == CL_INVALID_VALUE || status == CL_INVALID_OPERATION)
             check_status(status, "read a buffer");

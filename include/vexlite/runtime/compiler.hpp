@@ -18,6 +18,7 @@
 #include <vexlite/runtime/files.hpp>
 #include <vexlite/runtime/opencl.hpp>
 #include <vexlite/runtime/options.hpp>
+#include <vexlite/runtime/profiler.hpp>
 
 namespace vexlite::detail {
 
@@ -63,6 +64,9 @@ public:
         if (!limits_.switched_off.empty()) default_to_zero(limits_.switched_off.c_str());
     }
 
+    /// Told of each build, if there is one.
+    profiler* profiling = nullptr;
+
     shim_set shims() const { return shims_.rebound(device_.facts()); }
     const device_limits& limits() const { return limits_; }
     std::uint64_t source_builds() const { return source_builds_; }
@@ -101,7 +105,9 @@ public:
         repair attempts(request, device_.facts(), shims(), resumes);
         adopt(state.before);
         for (int count = 0; count < max_attempts; ++count) {
+            const double start = host_time();
             attempt latest = try_build(attempts.source(), request.is_throwaway, state);
+            if (profiling != nullptr) profiling->note_build(start);
             if (latest.status == CL_SUCCESS) {
                 for (const attempt& each : state.unsaved) cache_.keep(each.key, each);
                 adopt(attempts.shims());

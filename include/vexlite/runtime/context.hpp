@@ -8,6 +8,7 @@
 #include <vexlite/errors.hpp>
 #include <vexlite/runtime/filter.hpp>
 #include <vexlite/runtime/options.hpp>
+#include <vexlite/runtime/profile.hpp>
 
 namespace vexlite {
 
@@ -50,6 +51,12 @@ public:
 
     context_stats stats() const;
 
+    /// Waits for the queue, and gives the times so far. It needs `.profile`, or VEXLITE_PROFILE=1.
+    vexlite::profile profile() const;
+
+    /// Names this thread's statements in the profile, for as long as the result lives.
+    vexlite::region region(std::string_view name) const;
+
     /// Frees the scratch buffers that overlapping operands and long FFTs keep for reuse.
     void release_scratch() const;
 
@@ -68,6 +75,7 @@ private:
 #include <vexlite/runtime/impl/context.hpp>
 #include <vexlite/runtime/impl/discovery.hpp>
 #include <vexlite/runtime/impl/execute.hpp>
+#include <vexlite/runtime/impl/profile.hpp>
 #include <vexlite/runtime/impl/storage.hpp>
 #include <vexlite/runtime/impl/user_kernel.hpp>
 #endif

@@ -2,6 +2,7 @@
 
 // Everything that the handles of one context share.
 
+#include <memory>
 #include <mutex>
 #include <vector>
 
@@ -24,6 +25,12 @@ struct context_state : counted {
           compiler(queue.get_context(), device, options),
           memory(queue.get_context(), device, limits(), commands),
           commands(queue, device.facts(), limits(), memory.allocate(1, sizeof no_faults, &no_faults)) {
+        if (wants_profile(options)) {
+            const bool has_times =
+                limits().has_event_times && (queue.get_properties() & CL_QUEUE_PROFILING_ENABLE) != 0;
+            profiling = std::make_unique<profiler>(device.name(), !has_times);
+            commands.profiling = compiler.profiling = profiling.get();
+        }
         if (limits().combines_in_last_group) arrivals = memory.allocate(1, sizeof(cl_uint), &no_faults);
         if (limits().writes_results_to_host)
             host_results = nvidia_host_results(device, queue.get_context().get(), memory);
@@ -43,6 +50,12 @@ struct context_state : counted {
         return tried_local_memory;
     }
 
+    /// Ends a statement, or the launch of a user's kernel.
+    void end_call() noexcept {
+        if (profiling != nullptr) profiling->close(memory.lent_scratch());
+        memory.return_scratch();
+    }
+
     /// Held from a statement's first argument to its last launch: threads share the kernels and scratch.
     std::mutex mutex;
     vexlite::device device;
@@ -55,6 +68,7 @@ struct context_state : counted {
     kernel_cache kernels;
     /// Kept between statements, so that describing a launch allocates nothing.
     kernel_inputs inputs;
+    std::unique_ptr<profiler> profiling;
     /// Last, so that it waits for the device before anything else is released.
     command_stream commands;
 };

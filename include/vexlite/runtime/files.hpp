@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <optional>
 #include <system_error>
+#include <utility>
 
 #include <vexlite/codegen/text.hpp>
 
@@ -93,26 +94,70 @@ inline std::error_code last_file_error() { return {errno != 0 ? errno : EIO, std
     return contents.size() > max_bytes ? std::make_error_code(std::errc::file_too_large) : failure;
 }
 
-/// Creates the folders on the way. Readers see the old file or the new; after a failure the old one stays.
+/// A name beside `path` that no other writer is likely to have.
+inline std::filesystem::path draft_name(std::filesystem::path path, std::int64_t tick = clock_ticks()) {
+    return path += concat(".", tick, ".tmp");
+}
+
+/// Puts a finished draft in the place of `path`, with the permissions of the file that was there.
+[[nodiscard]] inline std::error_code replace_file(const std::filesystem::path& path,
+                                                  const std::filesystem::path& draft) {
+    std::error_code failure;
+    const std::filesystem::file_status old = std::filesystem::status(path, failure);
+    if (!failure) std::filesystem::permissions(draft, old.permissions(), failure);
+    std::filesystem::rename(draft, path, failure);
+    return failure;
+}
+
+/// A file that is written under another name. Readers see the old file or the new; unless it is published the
+/// old one stays.
+class file_draft {
+public:
+    explicit file_draft(std::filesystem::path path) : path_(std::move(path)) {
+        // Mode x refuses a name that another writer has taken.
+        for (std::int64_t tick = clock_ticks(); file_ == nullptr && !failure_; ++tick) {
+            file_ = open_file(draft_ = draft_name(path_, tick), "wbx");
+            if (file_ == nullptr && errno != EEXIST) failure_ = last_file_error(), draft_.clear();
+        }
+    }
+
+    file_draft(const file_draft&) = delete;
+    file_draft& operator=(const file_draft&) = delete;
+
+    ~file_draft() {
+        if (file_ != nullptr) std::fclose(file_);
+        if (!draft_.empty()) std::filesystem::remove(draft_, failure_);
+    }
+
+    /// Both return the first failure so far.
+    std::error_code append(std::string_view contents) {
+        if (!failure_ && std::fwrite(contents.data(), 1, contents.size(), file_) != contents.size())
+            failure_ = last_file_error();
+        return failure_;
+    }
+
+    [[nodiscard]] std::error_code publish() {
+        if (!failure_ && std::fclose(std::exchange(file_, nullptr)) != 0) failure_ = last_file_error();
+        if (!failure_) failure_ = replace_file(path_, draft_);
+        if (!failure_) draft_.clear();
+        return failure_;
+    }
+
+private:
+    std::filesystem::path path_, draft_;
+    std::FILE* file_ = nullptr;
+    std::error_code failure_;
+};
+
+/// Creates the folders on the way.
 [[nodiscard]] inline std::error_code write_file_atomically(const std::filesystem::path& path,
                                                            std::string_view contents) {
     std::error_code failure;
     if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path(), failure);
     if (failure) return failure;
-
-    std::filesystem::path draft;
-    std::FILE* file = nullptr;
-    // Mode x refuses a name that another writer has taken.
-    for (std::int64_t tick = clock_ticks(); file == nullptr; ++tick) {
-        (draft = path) += concat(".", tick, ".tmp");
-        file = open_file(draft, "wbx");
-        if (file == nullptr && errno != EEXIST) return last_file_error();
-    }
-    const bool is_whole = std::fwrite(contents.data(), 1, contents.size(), file) == contents.size();
-    if (std::fclose(file) != 0 || !is_whole) failure = last_file_error();
-    if (!failure) std::filesystem::rename(draft, path, failure);
-    if (std::error_code ignored; failure) std::filesystem::remove(draft, ignored);
-    return failure;
+    file_draft draft(path);
+    draft.append(contents);
+    return draft.publish();
 }
 
 }  // namespace vexlite::detail

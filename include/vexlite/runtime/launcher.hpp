@@ -11,6 +11,7 @@
 #include <vexlite/runtime/bound_statement.hpp>
 #include <vexlite/runtime/operands.hpp>
 #include <vexlite/runtime/packs.hpp>
+#include <vexlite/runtime/readable.hpp>
 #include <vexlite/runtime/replay.hpp>
 
 namespace vexlite::detail {
@@ -150,9 +151,18 @@ private:
         const std::string text = concat(value_macros(statement), inputs.prelude(statement.nodes),
                                         code.functions, code.kernels_of(k), more,
                                         own().is_target() ? code.source.substr(code.functions.size()) : "");
-        return context.compiler.build({text,
-                                       {inputs.shape.width, inputs.shape.long_indices},
-                                       concat("#define VX_GROUP_SIZE ", inputs.shape.group_size, "\n")});
+        // Vendors' profilers show only the names of kernels, so those tell the statements apart.
+        const std::string suffix = kernel_suffix(code, statement.bindings, k);
+        std::string settings = concat("#define VX_GROUP_SIZE ", inputs.shape.group_size, "\n");
+        constexpr std::string_view head = "kernel void vx_fixed_group ";
+        for (std::size_t at = 0; (at = text.find(head, at)) != std::string::npos;) {
+            const std::string_view name = next_word(text, at += head.size());
+            settings += concat("#define ", name, " ", name, suffix, "\n");
+        }
+        built_program built =
+            context.compiler.build({text, {inputs.shape.width, inputs.shape.long_indices}, settings});
+        built.suffix = suffix;
+        return built;
     }
 
     digest step_;

@@ -13,6 +13,8 @@ enum class kernel_shape : std::uint8_t { automatic, cpu, gpu };
 struct context_options {
     fp64_mode fp64 = fp64_mode::require;
     kernel_shape shape = kernel_shape::automatic;
+    /// Whether it times its statements, for `context::profile`.
+    bool profile = false;
 };
 
 /// What a context has done so far.

@@ -78,7 +78,7 @@ void fill_from(storage& memory, std::uint64_t first, const void* value);
 void fill_locked(context_state& context, const storage& memory, std::uint64_t first, const void* value);
 
 void read_elements(const storage& memory, std::uint64_t first, std::uint64_t count, void* to);
-void write_elements(storage& memory, const void* from);
+void write_elements(storage& memory, std::uint64_t first, std::uint64_t count, const void* from);
 void* map_elements(storage& memory, bool is_written);
 void unmap_elements(storage& memory, void* mapped) noexcept;
 

@@ -77,12 +77,13 @@ public:
         const context_lock lock(*context_);
         const struct lender {
             context_state& context;
-            ~lender() { context.memory.return_scratch(); }
+            ~lender() { context.end_call(); }
         } until_launched{*context_};
         if (const std::string why = objection_to(size, context_->device.facts()); !why.empty())
             throw size_error(concat("vexlite: ", why));
         const std::uint64_t suspects = check_arguments(arguments);
         if (std::find(size.global.begin(), size.global.end(), 0) != size.global.end()) return;
+        if (context_->profiling != nullptr) open_account(items_in(size.global), arguments);
         lend_views(arguments);
         std::span<const std::size_t> local = size.local;
         if (local.empty() && required_group_[0] > 0) local = {required_group_.data(), size.global.size()};
@@ -110,6 +111,16 @@ private:
     };
 
     static constexpr std::size_t max_variants = 32;
+
+    void open_account(std::uint64_t items, std::span<const kernel_argument> arguments) const {
+        std::uint64_t bytes = 0;
+        for (const kernel_argument& each : arguments) {
+            if (each.memory != nullptr)
+                bytes += (each.count > 0 ? each.count : each.memory->size) * bytes_of(each.memory->element);
+        }
+        context_->profiling->open(detail::digest() << digest(), items, bytes).statement =
+            concat("kernel ", name_);
+    }
 
     void copy_view(const kernel_argument& view, const numbered_buffer& copy, bool is_lent) {
         const std::size_t bytes = bytes_of(view.memory->element);

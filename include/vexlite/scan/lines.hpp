@@ -101,6 +101,8 @@ stage_setting line_scan_stage(const chosen_axes& along) {
     struct scanner final : stage_with<chosen_axes> {
         using stage_with::stage_with;
 
+        std::string_view name() const override { return "cumsum"; }
+
         std::uint64_t size(std::span<std::uint64_t> operands) const override {
             return operands[0] = common_size(operands[0], product_of(options.shape));
         }

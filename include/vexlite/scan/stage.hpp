@@ -17,6 +17,8 @@ VEXLITE_LAZY class scan_stage final : public stage_with<scan_options> {
 public:
     using stage_with::stage_with;
 
+    std::string_view name() const override { return "scan"; }
+
     std::uint64_t size(std::span<std::uint64_t> operands) const override {
         if (operands[0] == unsized) operands[0] = options.size;
         if (operands[0] != unsized) return operands[0];

@@ -177,6 +177,8 @@ template <class Lazy>
 stage_setting sort_stage(bool descending, std::uint64_t row) {
     struct sorter final : stage_with<std::pair<bool, std::uint64_t>> {
         using stage_with::stage_with;
+
+        std::string_view name() const override { return "sort"; }
         void run(launcher& kernels) const override {
             sort_passes<Lazy>(kernels).run(options.first, options.second);
         }

@@ -12,6 +12,12 @@ namespace vexlite::detail {
 /// Rows and columns are numbered in 32 bits on the device.
 inline constexpr std::uint64_t max_matrix_side = (std::uint64_t{1} << 31) - 1;
 
+inline void check_matrix_sides(std::uint64_t rows, std::uint64_t cols) {
+    if (rows <= max_matrix_side && cols <= max_matrix_side) return;
+    throw size_error(concat("vexlite: a CSR matrix of ", rows, " by ", cols, " exceeds the limit of ",
+                            max_matrix_side, " rows and columns; split it"));
+}
+
 template <std::integral Start, std::integral Column, class Value>
 struct csr_arrays {
     std::uint64_t rows;
@@ -46,10 +52,7 @@ private:
     }
 
     void check_sizes() const {
-        if (rows > max_matrix_side || cols > max_matrix_side) {
-            throw size_error(concat("vexlite: a CSR matrix of ", rows, " by ", cols, " exceeds the limit of ",
-                                    max_matrix_side, " rows and columns; split it"));
-        }
+        check_matrix_sides(rows, cols);
         if (row_starts.size() != rows + 1) {
             throw size_error(concat("vexlite: a CSR matrix of ", rows, " rows needs ", rows + 1,
                                     " row starts, of which the last is the number of entries, not ",

@@ -9,13 +9,27 @@
 
 namespace vexlite::detail {
 
+#ifndef SWEEP
+#define SWEEP(name, value) value
+#define SWEEP_TENSOR(tiles)
+#endif
+#ifndef SWEEP_GROUP
+#define SWEEP_GROUP
+#endif
+inline sparse_tuning sparse_tuning_for(const context_state& context) {
+    sparse_tuning t = is_gpu_shaped(context) ? gpu_sparse_tuning : cpu_sparse_tuning;
+    t.piece_length = SWEEP("PIECE", t.piece_length);
+    t.window = SWEEP("WINDOW", t.window);
+    return t;
+}
+
 /// A sparse matrix in a device's memory, with the tables of sliced_ell.hpp.
 struct device_matrix : counted {
+    /// The arrays have passed their check.
     template <class Start, class Column, element T>
     device_matrix(context_state& owner, const csr_arrays<Start, Column, T>& arrays)
         : context(&owner), rows(arrays.rows), cols(arrays.cols), nonzeros(arrays.values.size()) {
-        arrays.check();
-        const sparse_tuning tuned = is_gpu_shaped(owner) ? gpu_sparse_tuning : cpu_sparse_tuning;
+        const sparse_tuning tuned = sparse_tuning_for(owner);
         const sparse_layout layout(arrays, tuned);
         entries = upload(stored_type<T>, layout.template values<T>());
         columns = layout.has_short_columns ? upload(type::u16, layout.template column_codes<std::uint16_t>())

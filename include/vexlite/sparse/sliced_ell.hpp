@@ -43,7 +43,8 @@ struct row_piece {
     std::uint32_t destination = 0;
 };
 
-/// Adds `count` neighbouring sums from `first` on. The kernel reads it as a uint4.
+/// Adds `count` neighbouring sums of pieces from `first` on. The kernel reads it as a uint4.
+/// All zeros must be a valid one: rusticl 26 loads through it for lanes that are switched off, and crashes.
 struct piece_addition {
     std::uint32_t first;
     std::uint32_t count;
@@ -75,6 +76,18 @@ public:
     std::vector<std::vector<piece_addition>> rounds;
     /// The rows' sums, then those of pieces.
     std::uint64_t sum_count = 0;
+
+    /// Calls `visit(lane, entry, slot)`, where the slot is the entry's place in the stored tables.
+    template <class Visit>
+    void for_each_entry(const Visit& visit) const {
+        const std::uint64_t height = tuned_.height;
+        for (std::uint64_t lane = 0; lane < lane_count(); ++lane) {
+            const row_piece piece = piece_in(lane);
+            const std::uint64_t top = slice_starts[lane / height] * height + lane % height;
+            for (std::uint64_t j = 0; j < piece.length; ++j)
+                visit(lane, piece.first + j * piece.step, top + j * height);
+        }
+    }
 
     /// Padding has the highest code.
     template <std::unsigned_integral Code>
@@ -116,14 +129,10 @@ private:
 
     template <class T, class Source>
     std::vector<T> interleave(T padding, const Source& source) const {
-        const std::uint64_t height = tuned_.height;
-        std::vector<T> stored(slice_starts.back() * height, padding);
-        for (std::uint64_t lane = 0; lane < lane_count(); ++lane) {
-            const row_piece piece = piece_in(lane);
-            const std::uint64_t top = slice_starts[lane / height] * height + lane % height;
-            for (std::uint64_t j = 0; j < piece.length; ++j)
-                stored[top + j * height] = static_cast<T>(source(lane, piece.first + j * piece.step));
-        }
+        std::vector<T> stored(host_size(std::uint64_t{slice_starts.back()} * tuned_.height), padding);
+        for_each_entry([&](std::uint64_t lane, std::uint64_t entry, std::uint64_t slot) {
+            stored[slot] = static_cast<T>(source(lane, entry));
+        });
         return stored;
     }
 
@@ -217,8 +226,8 @@ private:
         const std::uint32_t destination = place_sums(row, totals, round + 1);
         for (std::uint32_t total = 0; total < totals; ++total) {
             const std::uint32_t skipped = total * tuned_.max_depth;
-            rounds[round].push_back(
-                {first + skipped, std::min(count - skipped, tuned_.max_depth), destination + total});
+            rounds[round].push_back({narrow(first + skipped - arrays_.rows),
+                                     std::min(count - skipped, tuned_.max_depth), destination + total});
         }
         return first;
     }

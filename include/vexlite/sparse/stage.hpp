@@ -15,6 +15,8 @@ VEXLITE_LAZY class product_stage final : public stage_with<handle<const device_m
 public:
     using stage_with::stage_with;
 
+    std::string_view name() const override { return "sparse_product"; }
+
     std::uint64_t size(std::span<std::uint64_t> operands) const override {
         if (operands[0] != matrix_.cols && operands[0] != unsized) {
             throw size_error(concat("vexlite: a matrix of ", matrix_.rows, " by ", matrix_.cols,
@@ -27,6 +29,8 @@ public:
     bool identify(digest& key) const override {
         return key << matrix_.entries->buffer.number, matrix_.entries->size > 0;
     }
+    std::uint64_t table_bytes() const override { return matrix_.entries->bytes() + matrix_.columns->bytes(); }
+
     bool is_inline() const override { return matrix_.destinations == nullptr; }
 
     void describe(kernel_inputs& inputs, const bound_statement& statement, int /*k*/) const override {
@@ -34,7 +38,7 @@ public:
         const bool has_short_columns = matrix_.columns->element == type::u16;
         // The entries of a lane whose loads are in flight together.
         constexpr std::uint32_t longest_batch = 9;
-        const std::uint32_t usual_batch = !tuned.is_gpu_shaped ? 1 : is_inline() ? 4 : 8;
+        const std::uint32_t usual_batch = !tuned.is_gpu_shaped ? 1 : is_inline() ? 4 : SWEEP("BATCH", 8);
         inputs.define("VX_BATCH_$k",
                       matrix_.depth > 0 && matrix_.depth <= longest_batch ? matrix_.depth : usual_batch);
         inputs.define("VX_HEIGHT_$k", matrix_.height).define("VX_DEPTH_$k", matrix_.depth);
@@ -51,18 +55,19 @@ public:
         if (is_inline()) return;
         const handle<storage>& chunks = matrix_.chunk_starts;
         const storage& sums =
-            kernels.statement.borrow(kernels.own().result, matrix_.sum_count - matrix_.rows);
+            kernels.statement.borrow(kernels.own().result, matrix_.sum_count - matrix_.rows + 1);
         const std::uint64_t additions = chunks ? 64 : 1;
         const auto launch = [&](bool is_addition, std::uint64_t count, const storage& table) {
             kernels.fit([&] {
                 const int width =
                     chunks ? std::min<int>(matrix_.height, kernels.context.limits().max_width) : 1;
-                kernels.begin({.width = width, .results_aligned = false, .operands_aligned = false})
+                kernels
+                    .begin({.width = width, SWEEP_GROUP.results_aligned = false, .operands_aligned = false})
                     .define("VX_HAS_CHUNKS", chunks != nullptr)
                     .define("VX_ADDITIONS", additions);
-                kernels.launch("sum_pieces", is_addition ? divide_up(count, additions) : count,
-                               {is_addition, count, matrix_.rows, table.buffer, buffer_of(chunks),
-                                sums.size > 0 ? &sums.buffer : nullptr});
+                kernels.launch(
+                    "sum_pieces", is_addition ? divide_up(count, additions) : count,
+                    {is_addition, count, matrix_.rows, table.buffer, buffer_of(chunks), sums.buffer});
             });
         };
         launch(false, chunks ? chunks->size - 1 : matrix_.destinations->size, *matrix_.destinations);

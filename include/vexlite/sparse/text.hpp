@@ -69,7 +69,7 @@ kernel void vx_fixed_group sum_pieces(const vx_index is_addition, const vx_index
             for (uint batch = 0; batch < addition.y; batch += 8) {
                 vx_unroll for (uint u = 0; u < 8; ++u) {
                     const bool is_past = batch + u >= addition.y;
-                    const $T sum = vx_load_$scalar(sums + (addition.x - rows) + (is_past ? 0 : batch + u), 1, 0);
+                    const $T sum = vx_load_$scalar(sums + addition.x + (is_past ? 0 : batch + u), 1, 0);
                     total = vx_add_$scalar(total, is_past ? vx_zero_$scalar : sum);
                 }
             }

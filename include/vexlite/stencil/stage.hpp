@@ -19,6 +19,8 @@ VEXLITE_LAZY class stencil_stage final : public stage_with<stencil_taps> {
 public:
     using stage_with::stage_with;
 
+    std::string_view name() const override { return "stencil"; }
+
     std::uint64_t size(std::span<std::uint64_t> operands) const override {
         const std::uint64_t needed =
             options.is_line ? operands[0] : options.grids * grid_.shape.rows * grid_.shape.cols;

@@ -11,6 +11,8 @@ namespace vexlite::detail {
 VEXLITE_LAZY struct stored_operand final : stage_with<std::uint64_t> {
     using stage_with::stage_with;
 
+    std::string_view name() const override { return ""; }
+
     std::uint64_t size(std::span<std::uint64_t> operands) const override {
         return operands[0] = operands[0] == unsized ? options : operands[0];
     }

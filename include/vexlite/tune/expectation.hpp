@@ -11,8 +11,8 @@
 
 #include <vexlite/codegen/float_bits.hpp>
 #include <vexlite/codegen/types.hpp>
+#include <vexlite/runtime/formats.hpp>
 #include <vexlite/runtime/storage.hpp>
-#include <vexlite/tune/formats.hpp>
 
 namespace vexlite::detail {
 

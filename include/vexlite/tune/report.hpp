@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <vexlite/errors.hpp>
-#include <vexlite/tune/formats.hpp>
+#include <vexlite/runtime/formats.hpp>
 #include <vexlite/tune/trial.hpp>
 
 namespace vexlite {

@@ -14,6 +14,8 @@ VEXLITE_LAZY class view_stage final : public stage_with<view_options> {
 public:
     using stage_with::stage_with;
 
+    std::string_view name() const override { return ""; }
+
     std::uint64_t size(std::span<std::uint64_t> operands) const override {
         std::uint64_t& given = operands[0];
         if (given == unsized && options.shape) given = product_of(*options.shape);

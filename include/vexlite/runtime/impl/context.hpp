@@ -17,11 +17,13 @@ struct opened_queue {
     boost::compute::command_queue queue;
 };
 
-inline opened_queue open_queue(const vexlite::device& device) {
+inline opened_queue open_queue(const vexlite::device& device, const context_options& options) {
     check_not_forked();
     try {
         const boost::compute::context owner(device.handle());
-        return {owner, {owner, device.handle()}};
+        return {owner,
+                {owner, device.handle(),
+                 cl_command_queue_properties{wants_profile(options) ? CL_QUEUE_PROFILING_ENABLE : 0U}}};
     } catch (const boost::compute::opencl_error& failure) {
         throw no_device_error(concat("vexlite: the driver cannot open ", device.name(), " (",
                                      describe_status(failure.error_code()),
@@ -48,7 +50,7 @@ inline const boost::compute::command_queue& checked_queue(const boost::compute::
 VEXLITE_DECL context::context() : context(filter::any) {}
 
 VEXLITE_DECL context::context(const vexlite::device& device, const context_options& options)
-    : context(detail::open_queue(device).queue, options) {}
+    : context(detail::open_queue(device, options).queue, options) {}
 
 VEXLITE_DECL context::context(const boost::compute::command_queue& queue, const context_options& options)
     : state_(detail::make_handle<detail::context_state>(detail::checked_queue(queue), options)) {}
@@ -94,7 +96,14 @@ VEXLITE_DECL void detail::intrusive_ptr_add_ref(context_state* state) noexcept {
 
 /// A forked child leaves its parent's objects alone, since their destructors call the driver.
 VEXLITE_DECL void detail::intrusive_ptr_release(context_state* state) noexcept {
-    if (state->release() && !is_forked) delete state;
+    if (!state->release() || is_forked) return;
+    if (state->profiling != nullptr) {
+        state->commands.drain();
+        const vexlite::profile measured = state->profiling->report();
+        if (state->profiling->prints && !measured.statements.empty())
+            std::fputs(measured.table().c_str(), stderr);
+    }
+    delete state;
 }
 
 }  // namespace vexlite

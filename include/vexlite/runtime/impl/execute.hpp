@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <vexlite/errors.hpp>
+#include <vexlite/runtime/accounting.hpp>
 #include <vexlite/runtime/common_values.hpp>
 #include <vexlite/runtime/execute.hpp>
 #include <vexlite/runtime/replay.hpp>
@@ -113,6 +114,7 @@ inline void run_kernels(bound_statement& statement) {
 
     context.kernels.start_statement(context.device.facts().global_memory / 8);
     find_common_values(statement);
+    if (context.profiling != nullptr) open_account(statement);
     for (;;) {
         try {
             return plan_and_launch(statement);
@@ -129,7 +131,9 @@ using adoptions = std::vector<std::pair<handle<storage>*, handle<storage>>>;
 
 inline void run_statement(bound_statement& statement, adoptions& adopted) try {
     check_usable(statement);
-    const std::optional<digest> key = replay_key(statement);
+    // A profile needs the plans, which a replay skips.
+    const std::optional<digest> key =
+        statement.context.profiling != nullptr ? std::nullopt : replay_key(statement);
     if (key && try_replay(statement, *key)) return;
     statement.size = checked_size(statement.code, statement.bindings, statement.plans, statement.shape);
     check_targets_apart(statement);

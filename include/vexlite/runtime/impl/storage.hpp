@@ -125,12 +125,15 @@ VEXLITE_DECL void read_elements(const storage& memory, std::uint64_t first, std:
                                   memory.checked_suspects());
 }
 
-VEXLITE_DECL void write_elements(storage& memory, const void* from) {
-    if (memory.size == 0) return;
+VEXLITE_DECL void write_elements(storage& memory, std::uint64_t first, std::uint64_t count,
+                                 const void* from) {
+    if (count == 0) return;
+    const std::size_t element_bytes = bytes_of(memory.element);
     const context_lock lock(*memory.context);
     memory.check_allows(access::host_write);
-    memory.context->commands.write(memory.handle(), 0, memory.bytes(), from);
-    memory.mark_written(0);
+    const std::uint64_t suspects = count == memory.size ? 0 : memory.live_suspects();
+    memory.context->commands.write(memory.handle(), first * element_bytes, count * element_bytes, from);
+    memory.mark_written(suspects);
 }
 
 VEXLITE_DECL void* map_elements(storage& memory, bool is_written) {

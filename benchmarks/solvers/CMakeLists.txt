@@ -1,0 +1,7 @@
+add_executable(solvers main.cpp ../problem.cpp)
+target_include_directories(solvers PRIVATE ${PROJECT_SOURCE_DIR}/benchmarks)
+target_link_libraries(solvers PRIVATE vexlite::compiled CLI11::CLI11)
+if(TARGET compare_cuda)
+    target_compile_definitions(solvers PRIVATE COMPARE_HAS_CUDA)
+    target_link_libraries(solvers PRIVATE compare_cuda)
+endif()
