@@ -87,10 +87,19 @@ auto viewed(E&& e, const Change& change, const extents* usual = nullptr) {
         checked_map(shape_of(chain[0]));
         return make_map(std::move(chain));
     };
-    if constexpr (root.is_vector() && !across_ranks<held>::value) {
+    constexpr bool is_writable = target<E> || requires { typename std::remove_cvref_t<E>::terminal_type; };
+    if constexpr (requires { typename held::proto_child0::view_type; }) {
+        auto leaf = proto::value(as_expression(std::as_const(e)));
+        leaf.map = map_from(leaf.map->chain);
+        if constexpr (is_writable) {
+            return typename held::proto_child0::view_type(leaf);
+        } else {
+            return as_expression(leaf);
+        }
+    } else if constexpr (root.is_vector() && !across_ranks<held>::value) {
         const auto leaf = proto::value(as_expression(std::as_const(e)));
         const view_terminal<root.result> view = {leaf.memory, map_from(chain_of(leaf))};
-        if constexpr (target<E> || requires { typename std::remove_cvref_t<E>::terminal_type; }) {
+        if constexpr (is_writable) {
             return array_view<value_type_t<E>>(view);
         } else {
             return as_expression(view);
@@ -135,7 +144,7 @@ struct members_of {
     /// Neighbouring elements of memory need no kernel.
     static auto to_host(const Value& e) {
         using T = value_type_t<Value>;
-        if constexpr (expression_of<Value>::root.value.is_vector()) {
+        if constexpr (expression_of<Value>::root.value.is_vector() && !across_ranks<Value>::value) {
             const auto leaf = proto::value(as_expression(e));
             if (const std::optional<line> run = contiguous_run(chain_of(leaf)))
                 return read_values<T>(leaf.memory.get(), run->offset, run->size());
@@ -268,7 +277,7 @@ private:
 
 /// Evaluates `e`, waits, and gives its elements in row-major order.
 template <device_value E>
-requires(!detail::across_ranks<expression_of<E>>::value) std::vector<value_type_t<E>> to_host(const E& e) {
+std::vector<value_type_t<E>> to_host(const E& e) {
     return detail::members_of<E>::to_host(e);
 }
 

@@ -65,32 +65,33 @@ void assign(std::tuple<Targets&...> targets, const Sources&... sources) {
     }
 }
 
-/// The size of an expression; `unsized` if it takes its size from the statement.
-template <device_value E>
-std::uint64_t size_of(const E& e) {
-    using held = expression_of<E>;
-    std::array<binding, held::node_count> bindings;
-    bind_value(e, bindings.data());
-    if constexpr (shaped<E>) {
-        std::vector<node_plan> plans;
-        steps_for_arrays<std::void_t<E>>().resolve_shapes(nodes_of<held>, bindings, plans);
-        return plans.back().size;
-    } else {
-        return size_of(nodes_of<held>, bindings);
-    }
-}
-
 /// None for a value that takes its shape from the statement.
 template <device_value E>
 std::optional<extents> find_shape(const E& e) {
     using held = expression_of<E>;
-    static_assert(!across_ranks<held>::value,
-                  "vexlite: this operation does not work across ranks; apply it to x.local()");
-    std::array<binding, held::node_count> bindings;
-    bind_value(e, bindings.data());
-    std::vector<node_plan> plans;
-    const map_handle map = steps_for_arrays<std::void_t<E>>().resolve_shapes(nodes_of<held>, bindings, plans);
-    return map ? std::optional(shape_of(map->chain[0])) : std::nullopt;
+    if constexpr (across_ranks<held>::value) {
+        return find_shape(across_ranks<held>::with_global_shapes(as_expression(e)));
+    } else {
+        std::array<binding, held::node_count> bindings;
+        bind_value(e, bindings.data());
+        std::vector<node_plan> plans;
+        const map_handle map =
+            steps_for_arrays<std::void_t<E>>().resolve_shapes(nodes_of<held>, bindings, plans);
+        return map ? std::optional(shape_of(map->chain[0])) : std::nullopt;
+    }
+}
+
+/// The size of an expression; `unsized` if it takes its size from the statement.
+template <device_value E>
+std::uint64_t size_of(const E& e) {
+    if constexpr (shaped<E>) {
+        const std::optional<extents> shape = find_shape(e);
+        return shape ? product_of(*shape) : unsized;
+    } else {
+        std::array<binding, expression_of<E>::node_count> bindings;
+        bind_value(e, bindings.data());
+        return size_of(nodes_of<expression_of<E>>, bindings);
+    }
 }
 
 template <device_value E>

@@ -117,6 +117,7 @@ shaped auto pad(const E& e, const std::vector<padding>& widths, const borders& e
         axes[a] = {shape[a] + detail::checked_count(before, "a width of pad") +
                        detail::checked_count(after, "a width of pad"),
                    shape[a], -before, edge};
+        axes[a].is_far = axes[a].extent + 1 >= 2 * shape[a];
         if (shape[a] == 0 && edge.kind != boundary::zero)
             throw size_error(detail::concat("vexlite: axis ", a, " of ", detail::describe(shape),
                                             " is empty, so only a constant can pad it"));

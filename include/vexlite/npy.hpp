@@ -23,33 +23,29 @@ void for_each_piece(std::uint64_t size, std::size_t element_bytes, const Visit& 
         visit(first, host_size(std::min(most, size - first)));
 }
 
-/// An array of `shape`, whose elements are in the file's order. `read(first, to, count)` fetches bytes of
-/// them.
+/// Fills memory in the file's order. `read(first, to, count)` fetches bytes.
 template <element T, std::invocable<std::uint64_t, char*, std::size_t> Read>
-array<T> read_npy_values(const context& ctx, const npy_header& header, const extents& shape,
-                         const Read& read) {
-    array<T> values = unfilled<T>(ctx, shape);
+void read_npy_values(storage& values, const npy_header& header, const Read& read) {
     const std::size_t stored = bytes_of(header.element);
     std::vector<char> bytes;
     std::vector<addressable<T>> piece;
-    for_each_piece(values.size(), std::max(stored, sizeof(T)), [&](std::uint64_t first, std::size_t count) {
+    for_each_piece(values.size, std::max(stored, sizeof(T)), [&](std::uint64_t first, std::size_t count) {
         bytes.resize(count * stored);
         piece.resize(count);
         read(first * stored, bytes.data(), bytes.size());
         convert_npy<T>(header, bytes.data(), count, piece.data());
-        write_elements(*values.terminal().memory, first, count, piece.data());
+        write_elements(values, first, count, piece.data());
     });
-    return values;
 }
 
-/// Calls `write(first, from, count)` for the bytes of a vector or array.
-template <device_value Whole, std::invocable<std::uint64_t, const char*, std::size_t> Write>
-void write_npy_values(const Whole& values, const Write& write) {
-    constexpr std::size_t stored = sizeof(value_type_t<Whole>);
+/// Calls `write(first, from, count)` for its bytes.
+template <std::invocable<std::uint64_t, const char*, std::size_t> Write>
+void write_npy_values(const storage& values, const Write& write) {
+    const std::size_t stored = bytes_of(values.element);
     std::vector<char> bytes;
-    for_each_piece(values.size(), stored, [&](std::uint64_t first, std::size_t count) {
+    for_each_piece(values.size, stored, [&](std::uint64_t first, std::size_t count) {
         bytes.resize(count * stored);
-        read_elements(*values.terminal().memory, first, count, bytes.data());
+        read_elements(values, first, count, bytes.data());
         write(first * stored, bytes.data(), bytes.size());
     });
 }
@@ -63,21 +59,18 @@ array<T> load_npy(const context& ctx, const std::filesystem::path& path) {
         detail::npy_file<> file(path);
         const detail::npy_header& header = file.header;
         detail::check_loadable<T>(header);
-        const bool is_turned = header.is_fortran && header.shape.size() > 1;
-        array<T> values = detail::read_npy_values<T>(
-            ctx, header,
-            is_turned ? detail::extents(header.shape.rbegin(), header.shape.rend()) : header.shape,
-            [&](std::uint64_t first, char* to, std::size_t count) {
-                file.read(file.data_start + first, to, count);
-            });
-        return is_turned ? array<T>(vexlite::transpose(values)) : std::move(values);
+        array<T> values = detail::unfilled<T>(ctx, header.stored_shape());
+        detail::read_npy_values<T>(*values.terminal().memory, header,
+                                   [&](std::uint64_t first, char* to, std::size_t count) {
+                                       file.read(file.data_start + first, to, count);
+                                   });
+        return header.is_turned() ? array<T>(vexlite::transpose(values)) : std::move(values);
     });
 }
 
 /// Writes `e` to exactly this path. If it fails, an earlier file there stays as it was.
 template <device_value E>
-requires(!detail::across_ranks<expression_of<E>>::value) void save_npy(const std::filesystem::path& path,
-                                                                       const E& e) {
+void save_npy(const std::filesystem::path& path, const E& e) {
     using namespace detail;
     using T = npy_element<value_type_t<E>>;
     if constexpr (std::same_as<E, scalar<value_type_t<E>>>) {
@@ -86,15 +79,14 @@ requires(!detail::across_ranks<expression_of<E>>::value) void save_npy(const std
         vexlite::save_npy(path, array<T>(e));
     } else {
         naming_file("save", path, [&] {
-            const auto check = [](const std::error_code& failure) {
-                if (failure) throw file_error(failure.message());
-            };
             file_draft draft(file_to_replace(path));
-            check(draft.append(npy_start(stored_type<T>, shape_of(e))));
-            write_npy_values(e, [&](std::uint64_t /*first*/, const char* from, std::size_t count) {
-                check(draft.append({from, count}));
-            });
-            check(draft.publish());
+            check_file(draft.append(npy_start(stored_type<T>, shape_of(e))));
+            if (!e.empty())
+                write_npy_values(*e.terminal().memory,
+                                 [&](std::uint64_t /*first*/, const char* from, std::size_t count) {
+                                     check_file(draft.append({from, count}));
+                                 });
+            check_file(draft.publish());
         });
     }
 }

@@ -24,8 +24,7 @@ std::ostream& print(std::ostream& out, const std::vector<T>& shown, const extent
 
 /// As NumPy's `print`, and then the shape. Of more than 1,000 elements it fetches and shows only the edges.
 template <device_value E>
-requires(!detail::across_ranks<expression_of<E>>::value) std::ostream& operator<<(std::ostream& out,
-                                                                                  const E& e) {
+std::ostream& operator<<(std::ostream& out, const E& e) {
     using namespace detail;
     if constexpr (expression_of<E>::root.value.kind == node_kind::reduce) {
         return print(out, std::vector{fetch_one(e)}, {});

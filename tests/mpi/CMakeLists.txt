@@ -6,6 +6,11 @@ vexlite_test(mpi_test NO_REGISTER LIBRARIES vexlite::mpi ${FFTW_LONG_DOUBLE}
 set_target_properties(mpi_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(mpi_test PRIVATE ${PROJECT_SOURCE_DIR}/benchmarks)
 
+foreach(part statements algorithms)
+    vexlite_test(mpi_array_${part}_test NO_REGISTER LIBRARIES vexlite::mpi SOURCES array_${part}.cpp harness.cpp)
+    set_target_properties(mpi_array_${part}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endforeach()
+
 # For Open MPI: more ranks than cores, which yield while they wait, on this machine alone.
 set(one_machine OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
@@ -23,6 +28,9 @@ function(mpi_job name)
 endfunction()
 
 mpi_job(mpi ARGUMENTS ${ranks} 4 ${program})
+foreach(part statements algorithms)
+    mpi_job(mpi_array_${part} ARGUMENTS ${ranks} 4 $<TARGET_FILE:mpi_array_${part}_test>)
+endforeach()
 mpi_job(mpi_gpu_shape ENVIRONMENT VEXLITE_SHAPE=gpu
     ARGUMENTS ${ranks} 4 ${program} --run_test=transforms/transforms_nest_and_work_in_place_in_two_buffers)
 mpi_job(mpi_two_devices ENVIRONMENT "POCL_DEVICES=pthread pthread"

@@ -42,8 +42,10 @@ BOOST_AUTO_TEST_CASE(complex_2d_of_a_size_that_does_not_divide) {
 
 BOOST_AUTO_TEST_CASE(real_3d_with_fewer_rows_than_ranks) {
     on_worlds({four_ranks}, [](const vx::mpi::context& world) {
-        for (const kind which : {kind::rfft, kind::irfft})
+        for (const kind which : {kind::rfft, kind::irfft}) {
             check_transform<double>(world, which, {.shape = {3, 4, 5}, .norm = vx::fft_norm::ortho});
+            check_transform<double>(world, which, {.shape = {5, 3}, .axes = {1, 0}});
+        }
     });
 }
 
@@ -62,8 +64,8 @@ BOOST_AUTO_TEST_CASE(transforms_nest_and_work_in_place_in_two_buffers) {
         vx::mpi::vector<std::complex<float>> z(world, values);
         const std::uint64_t before = world.local().stats().allocations;
         const auto sent = traffic_of(world, [&] { z = vx::fft(z, grid); });
-        // Two buffers for the transpositions, the table of pieces, and two for each of the two plans.
-        BOOST_TEST(world.local().stats().allocations - before <= 7U);
+        // Two buffers for the transpositions, and two for each of the two plans.
+        BOOST_TEST(world.local().stats().allocations - before <= 6U);
         BOOST_TEST(sent.messages == 2 * 3U);
         BOOST_TEST(sent.bytes == 2 * 3 * (32 / 16) * sizeof values[0]);
         BOOST_TEST(sent.collectives == 2U);
@@ -87,8 +89,6 @@ BOOST_AUTO_TEST_CASE(what_slabs_cannot_do_is_refused_on_all) {
         BOOST_TEST(support::throws<vx::unsupported_error>(with({}), {"two or more axes"}));
         BOOST_TEST(support::throws<vx::unsupported_error>(with({.shape = {4, 6}, .input_strides = {1, 4}}),
                                                           {"strides"}));
-        BOOST_TEST(support::throws<vx::unsupported_error>(with({.shape = {4, 6}, .axes = {1, 0}}),
-                                                          {"halve axis 0"}));
         BOOST_TEST(support::throws<vx::size_error>(with({.shape = {5, world.rank() == 0 ? 6 : 5}}),
                                                    {"24 elements"}));
         if (world.size() > 1) {

@@ -12,8 +12,6 @@
 #include <type_traits>
 #include <vector>
 
-#include <vexlite/mpi/packer.hpp>
-
 #include "support/checks.hpp"
 #include "support/random.hpp"
 
@@ -386,16 +384,6 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(narrow_elements, T, reals) {
     const vx::vector<bool> mask = shorter > 0;
     expect_values<T>(where(mask, shorter, 0), [&](std::size_t i) {
         return std::max<float>(vx::bfloat16(vx::half(s.host[i]) * 2), 0);
-    });
-}
-
-BOOST_AUTO_TEST_CASE(packing_for_other_ranks) {
-    const sample<std::complex<float>> s(3 * 5);
-    vx::vector<std::complex<float>> packed(s.x.context(), 15);
-    vx::detail::ranks::packer(*state_of(s.x.context()))
-        .copy(*s.x.terminal().memory, *packed.terminal().memory, 3, {{0, 2}, {2, 3}}, true);
-    expect_values(packed, [&](std::size_t i) {
-        return s.host[i < 6 ? i / 2 * 5 + i % 2 : (i - 6) / 3 * 5 + 2 + i % 3];
     });
 }
 

@@ -26,10 +26,30 @@ public:
         return shape ? dense_map(*shape) : nullptr;
     }
 
-private:
     /// None for a value that is the same everywhere, or that takes the shape of its frame.
     using maybe_shape = std::optional<extents>;
 
+    struct traced {
+        extents statement = {};
+        std::vector<node_plan> plans = {};
+        std::vector<maybe_shape> shapes = {};
+        /// Of each leaf or stage, with an axis for each of its frame's.
+        std::vector<std::vector<layout>> chains = {};
+    };
+
+    /// The same checks, for a statement that is cut into parts before it runs.
+    static traced trace(node_list nodes, std::span<const binding> bindings) {
+        traced found = {.plans = std::vector<node_plan>(nodes.size()),
+                        .chains = std::vector<std::vector<layout>>(nodes.size())};
+        shape_pass pass(nodes, bindings, found.plans);
+        pass.chains_ = found.chains;
+        for (int k = 0; k < length_of(nodes); ++k) pass.find_shape(k);
+        found.statement = pass.place_statement().value_or(extents{0});
+        found.shapes = std::move(pass.shapes_);
+        return found;
+    }
+
+private:
     shape_pass(node_list nodes, std::span<const binding> bindings, std::span<node_plan> plans)
         : nodes_(nodes), bindings_(bindings), plans_(plans), shapes_(nodes.size()) {}
 
@@ -143,7 +163,7 @@ private:
     std::vector<layout> chain_of(int k, const extents& frame) const {
         const node& n = nodes_[k];
         const node_plan& own = plans_[k];
-        if (n.kind == node_kind::position && n.is_shaped) {
+        if (n.kind == node_kind::position && n.is_shaped && bindings_[k].map == nullptr) {
             layout counting = stretched({}, frame);
             counting
                 .axes[resolve_axis(static_cast<std::ptrdiff_t>(own.number.integer), frame, "the coordinate")]
@@ -160,6 +180,7 @@ private:
         node_plan& own = plans_[k];
         std::vector<layout> chain = chain_of(k, frame);
         chain[0] = stretched(chain[0], frame);
+        if (!chains_.empty()) return void(chains_[k] = std::move(chain));
         if (n.frame < 0) chain[0] = select_axes(chain[0], order_);
         if (chain[0].size() == 0) chain = {{0, {{0, 1}}}};
         for (layout& each : chain) each = merged(each);
@@ -181,6 +202,7 @@ private:
     std::span<const binding> bindings_;
     std::span<node_plan> plans_;
     std::vector<maybe_shape> shapes_;
+    std::span<std::vector<layout>> chains_;
     /// The statement's axes, from the outermost loop to the innermost.
     std::vector<std::size_t> order_;
 };

@@ -17,6 +17,8 @@ struct moved_axis {
     std::int64_t offset = 0;
     /// None for an axis that stays as it is.
     std::optional<border> edge = {};
+    /// Whether a position may lie more than one period outside.
+    bool is_far = false;
 
     bool operator==(const moved_axis&) const = default;
 };

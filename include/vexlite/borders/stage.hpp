@@ -29,7 +29,7 @@ public:
 
     bool identify(digest& key) const override {
         for (const moved_axis& each : options) {
-            key << each.extent << each.length << each.offset << edge_of(each);
+            key << each.extent << each.length << each.offset << edge_of(each) << each.is_far;
             if (each.edge && each.edge->value != host_number()) return false;
         }
         return true;
@@ -61,8 +61,7 @@ public:
                                        : inputs.pass("const vx_index", "length$k_$a", each.length, r);
             each.edge ? inputs.pass("const vx_index", "offset$k_$a", each.offset, r)
                       : inputs.write("#define offset$k_$a 0\n", r);
-            inputs.write("#define VX_IS_FAR_$k_$a $b\n", r,
-                         each.extent > each.length && each.extent + 1 >= 2 * each.length);
+            inputs.write("#define VX_IS_FAR_$k_$a $b\n", r, each.is_far);
             describe_edge(inputs, r, edge_of(each),
                           {each.edge.value_or(border()).value, statement.nodes[k].result});
         }

@@ -53,7 +53,9 @@ inline constexpr shim capabilities[] = {
      .applies = [](const device_facts& device) { return has_ptx(device) && device.nvidia_generation >= 8; },
      .log_text = assembly_complaints,
      .adjust = [](device_limits& limits) { limits.has_tensor_cores = true; },
-     .is_capability = true},
+     .is_capability = true,
+     // Its instructions have run only in a model.
+     .is_on_trial = true},
     {.name = "nvidia-large-local",
      .reason = "local arrays may exceed the 48 KiB that the driver reports, which saves an FFT a pass",
      .applies = [](const device_facts& device) { return has_ptx(device) && device.nvidia_generation >= 8; },

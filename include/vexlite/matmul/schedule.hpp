@@ -11,10 +11,6 @@
 #include <vexlite/matmul/tensor_text.hpp>
 #include <vexlite/runtime/context_state.hpp>
 
-#ifndef SWEEP
-#define SWEEP(name, value) value
-#define SWEEP_TENSOR(tiles)
-#endif
 namespace vexlite::detail {
 
 /// Slices start at multiples of this, which keeps packs aligned.
@@ -86,13 +82,12 @@ VEXLITE_LAZY std::vector<product_tile> portable_tiles(const context_state& conte
     return tiles;
 }
 
-/// Measured on an H200.
+/// Chosen by the registers that they need. Their merits are estimates.
 VEXLITE_LAZY std::vector<product_tile> tensor_tiles(tensor_input input, std::uint64_t local_bytes,
                                                     std::size_t group_limit) {
     std::vector<product_tile> tiles = {{128, 128, 64, 32, 3, 1, 1}, {64, 64, 32, 32, 3, 0.7, 4}};
     if (input < tensor_input::split_float)
         tiles = {{128, 256, 64, 64, 3, 1, 1}, {128, 128, 64, 64, 3, 0.9, 2}, {64, 64, 32, 32, 3, 0.5, 4}};
-    SWEEP_TENSOR(tiles)
     std::erase_if(tiles, [&](const product_tile& tile) {
         return (tile.rows + tile.columns) * 128 * tile.depth > local_bytes || 32 * tile.parts() > group_limit;
     });

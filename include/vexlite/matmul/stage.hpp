@@ -105,9 +105,7 @@ private:
         const factor_layout &left = job_.factors[0], &right = job_.factors[1];
         const bool along_depth = !adds_slices && longer_factor().lies_along_depth() && job_.depth() >= 32;
         const std::size_t group_size =
-            kernels_.is_gpu()
-                ? std::bit_floor(std::min<std::size_t>(SWEEP("GROUP", 256), kernels_.group_limit()))
-                : 1;
+            kernels_.is_gpu() ? std::bit_floor(std::min<std::size_t>(256, kernels_.group_limit())) : 1;
         const auto fits = [&](int width) {
             if (!along_depth)
                 return group_size == 1 ? right.lines.stride == 1 && job_.columns() % width == 0
@@ -120,14 +118,14 @@ private:
 
         const std::uint64_t sums = job_.results() / (along_depth ? 1 : width),
                             steps = job_.depth() / (along_depth ? width : 1);
-        const std::uint64_t busy = units_ * (group_size > 1 ? SWEEP("BUSY", 4) : 4);
+        const std::uint64_t busy = units_ * 4;
         std::uint64_t team = along_depth                               ? (steps >= 1024 ? 256
                                                                           : steps >= 64 ? 32
                                                                                         : 4)
                              : steps < 32 || sums >= busy * group_size ? 1
                              : sums < 32                               ? 64
                                                                        : 8;
-        if (!adds_slices) team = SWEEP("TEAM", team);
+
         team = std::min<std::uint64_t>(team, group_size);
         const std::uint64_t iterations = group_size > 1 || is_capped_ ? 1 : divide_up(1 << 14, steps + 4);
         const std::uint64_t groups = divide_up(sums, iterations * (group_size / team));
@@ -135,11 +133,10 @@ private:
         const std::uint64_t slices =
             adds_slices ? 1 : slices_for(job_.depth(), groups, busy, least, most_terms_ * team);
 
-        kernel_inputs& inputs =
-            begin({.width = width,
-                   .group_size = group_size,
-                   .unroll = std::min<int>(SWEEP("UNROLL", 4), context_.limits().max_unroll)},
-                  slices, {along_depth, along_depth});
+        kernel_inputs& inputs = begin({.width = width,
+                                       .group_size = group_size,
+                                       .unroll = std::min<int>(4, context_.limits().max_unroll)},
+                                      slices, {along_depth, along_depth});
         inputs.define("TEAM", static_cast<std::int64_t>(team))
             .define("ALONG_DEPTH", along_depth)
             .define("ADDS_SLICES", adds_slices);
@@ -239,7 +236,7 @@ private:
                    tile.depth)
             .write("#define WARP_LINES_0 $a\n#define WARP_LINES_1 $b\n#define INPUT $c\n", tile.own_rows,
                    tile.own_columns, static_cast<int>(*input))
-            .define("CHAIN", SWEEP("CHAIN", 2));
+            .define("CHAIN", 2);
         for (int side = 0; side < 2; ++side) {
             const node& factor = kernels_.statement.nodes[operand(side)];
             const std::int64_t copies =

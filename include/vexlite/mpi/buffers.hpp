@@ -8,6 +8,7 @@
 #include <tuple>
 #include <vector>
 
+#include <vexlite/array_view.hpp>
 #include <vexlite/bare_memory.hpp>
 #include <vexlite/runtime/context_state.hpp>
 #include <vexlite/runtime/storage.hpp>
@@ -20,6 +21,27 @@ vector_slice<host_type<T>> local_slice(const memory_handle& memory, std::uint64_
                                        std::uint64_t count) {
     return vector_slice<host_type<T>>({memory, {count, first}});
 }
+
+template <type T>
+array_view<host_type<T>> view_of(const memory_handle& memory, const layout& elements) {
+    return array_view<host_type<T>>({memory, make_map({elements})});
+}
+
+/// For code that moves elements of a type that it does not know.
+struct element_kind {
+    type element;
+    void (*copy)(const memory_handle& from, const layout& source, const memory_handle& to,
+                 const layout& target);
+};
+
+template <type T>
+void copy_elements(const memory_handle& from, const layout& source, const memory_handle& to,
+                   const layout& target) {
+    if (source.size() > 0) view_of<T>(to, target) = view_of<T>(from, source);
+}
+
+template <type T>
+inline constexpr element_kind kind_for = {T, copy_elements<T>};
 
 inline void copy_range(const storage& from, std::uint64_t from_first, storage& to, std::uint64_t to_first,
                        std::uint64_t count) {

@@ -64,14 +64,21 @@ struct message {
     int rank;
     void* data;
     std::uint64_t bytes;
+    /// It may be several runs of that length, which start `stride` bytes apart. Both sides count them alike.
+    std::uint64_t runs = 1, stride = bytes;
 };
 
-inline void check_mpi(int status) {
-    if (status == MPI_SUCCESS) return;
+inline std::string mpi_error_text(int status) {
     std::array<char, MPI_MAX_ERROR_STRING> text = {};
     int length = 0;
     MPI_Error_string(status, text.data(), &length);
-    throw execution_error(concat("vexlite: MPI failed (", text.data(), "); end the job with MPI_Abort"));
+    return text.data();
+}
+
+inline void check_mpi(int status) {
+    if (status != MPI_SUCCESS)
+        throw execution_error(
+            concat("vexlite: MPI failed (", mpi_error_text(status), "); end the job with MPI_Abort"));
 }
 
 class channel {
@@ -155,10 +162,25 @@ public:
     void exchange(std::span<const message> sends, std::span<const message> receives) {
         std::vector<MPI_Request> requests;
         const auto start = [&](const message& whole, const auto& call) {
-            for (std::uint64_t at = 0; at < whole.bytes; at += max_piece_bytes) {
-                const auto count = static_cast<int>(std::min(max_piece_bytes, whole.bytes - at));
-                check_mpi(call(static_cast<char*>(whole.data) + at, count, MPI_BYTE, whole.rank, 0,
-                               communicator_, &requests.emplace_back()));
+            const std::uint64_t most_runs =
+                std::max<std::uint64_t>(max_piece_bytes / std::max<std::uint64_t>(whole.bytes, 1), 1);
+            for (std::uint64_t run = 0; run < whole.runs; run += most_runs) {
+                for (std::uint64_t at = 0; at < whole.bytes; at += max_piece_bytes) {
+                    const auto runs = static_cast<int>(std::min(most_runs, whole.runs - run)),
+                               length = static_cast<int>(std::min(max_piece_bytes, whole.bytes - at));
+                    const bool has_gaps = runs > 1 && whole.stride != whole.bytes;
+                    MPI_Datatype unit = MPI_BYTE;
+                    if (has_gaps) {
+                        check_mpi(MPI_Type_create_hvector(runs, length, static_cast<MPI_Aint>(whole.stride),
+                                                          MPI_BYTE, &unit));
+                        check_mpi(MPI_Type_commit(&unit));
+                    }
+                    check_mpi(call(static_cast<char*>(whole.data) + run * whole.stride + at,
+                                   has_gaps ? 1 : runs * length, unit, whole.rank, 0, communicator_,
+                                   &requests.emplace_back()));
+                    // A pending message keeps its type alive.
+                    if (has_gaps) check_mpi(MPI_Type_free(&unit));
+                }
             }
         };
         for (const message& each : receives) start(each, MPI_Irecv);
@@ -166,7 +188,7 @@ public:
             const std::size_t before = requests.size();
             start(each, MPI_Isend);
             sent_.messages += requests.size() - before;
-            sent_.bytes += each.bytes;
+            sent_.bytes += each.runs * each.bytes;
         }
         check_mpi(MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE));
     }

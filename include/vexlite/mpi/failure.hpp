@@ -10,7 +10,16 @@
 
 namespace vexlite::detail::ranks {
 
-enum class error_kind : std::uint8_t { other, no_device, size, argument, unsupported, execution, build };
+enum class error_kind : std::uint8_t {
+    other,
+    no_device,
+    size,
+    argument,
+    unsupported,
+    execution,
+    build,
+    file
+};
 
 struct failure {
     error_kind kind = error_kind::other;
@@ -30,6 +39,7 @@ struct failure {
             case error_kind::argument: throw argument_error(texts[0]);
             case error_kind::unsupported: throw unsupported_error(texts[0]);
             case error_kind::execution: throw execution_error(texts[0]);
+            case error_kind::file: throw file_error(texts[0]);
             case error_kind::build:
                 throw build_error(texts[0], texts[1], texts[2], {texts.begin() + 3, texts.end()});
             default: throw error(texts[0]);
@@ -44,6 +54,7 @@ inline failure failure_of(const std::exception& thrown) {
     if (dynamic_cast<const argument_error*>(&thrown)) made.kind = error_kind::argument;
     if (dynamic_cast<const unsupported_error*>(&thrown)) made.kind = error_kind::unsupported;
     if (dynamic_cast<const execution_error*>(&thrown)) made.kind = error_kind::execution;
+    if (dynamic_cast<const file_error*>(&thrown)) made.kind = error_kind::file;
     if (const auto* build = dynamic_cast<const build_error*>(&thrown)) {
         made = {error_kind::build, {thrown.what(), build->log(), build->source()}};
         made.texts.insert(made.texts.end(), build->shims_tried().begin(), build->shims_tried().end());

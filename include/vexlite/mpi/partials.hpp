@@ -44,11 +44,11 @@ auto joined(const std::tuple<std::tuple<>, Tuples...>& parts) {
 
 /// The local reductions that those in `e` need, from left to right. A position needs its value too, and
 /// a floating product its exponent.
-template <class E>
-auto partials_of(const E& e, localizer& rewrite, std::uint64_t size) {
+template <class E, class Localize>
+auto partials_of(const E& e, const Localize& on_block) {
     if constexpr (kind_of<E> == node_kind::reduce) {
         constexpr reducer folds = E::root.value.folds;
-        const auto local = rewrite.on_block(proto::child_c<0>(e), size);
+        const auto local = on_block(proto::child_c<0>(e));
         if constexpr (finds_position(folds)) {
             using extreme = reduce_tag<finds_least(folds) ? reducer::min : reducer::max>;
             return std::tuple(make_node<extreme>(local), make_node<reduce_tag<folds>>(local));
@@ -62,9 +62,14 @@ auto partials_of(const E& e, localizer& rewrite, std::uint64_t size) {
         return std::tuple<>();
     } else {
         return with_operands(e, [&](const auto&... each) {
-            return joined(std::tuple{std::tuple<>(), partials_of(each, rewrite, size)...});
+            return joined(std::tuple{std::tuple<>(), partials_of(each, on_block)...});
         });
     }
+}
+
+template <class E>
+auto partials_of(const E& e, localizer& rewrite, std::uint64_t size) {
+    return partials_of(e, [&](const auto& operand) { return rewrite.on_block(operand, size); });
 }
 
 template <class... Values>
@@ -81,7 +86,7 @@ payload packed(const std::tuple<Values...>& values) {
 }
 
 template <class... Partials>
-purpose purpose_of_reducing(const std::tuple<Partials...>& /*partials*/, std::uint64_t size) {
+purpose purpose_of_reducing(std::type_identity<std::tuple<Partials...>> /*partials*/, std::uint64_t size) {
     return purpose_of(size, "reduce", Partials::root.value.folds..., Partials::root.value.works_on...);
 }
 
@@ -104,8 +109,9 @@ private:
 /// Reads the ballots in the order of `partials_of`.
 class folder {
 public:
-    folder(const world& ranks, std::span<const ballot> ballots, std::uint64_t size)
-        : world_(ranks), ballots_(ballots), size_(size) {}
+    /// With the elements that each rank has reduced.
+    folder(std::vector<block> parts, std::span<const ballot> ballots)
+        : parts_(std::move(parts)), ballots_(ballots) {}
 
     template <class Reduction>
     host_type<fetched_type<Reduction>> next() {
@@ -118,7 +124,7 @@ public:
         } else if constexpr (finds_position(folds)) {
             const int winner = first_extreme<value>(finds_least(folds));
             offset_ += sizeof(value);
-            return world_.blocks().of(size_, winner).offset + take<std::uint64_t>(winner);
+            return parts_[winner].offset + take<std::uint64_t>(winner);
         } else {
             return take<value>(first_extreme<value>(finds_least(folds)));
         }
@@ -138,7 +144,7 @@ public:
     }
 
 private:
-    bool holds_any(int rank) const { return world_.blocks().of(size_, rank).size > 0; }
+    bool holds_any(int rank) const { return parts_[rank].size > 0; }
 
     template <class T>
     T take(int rank) {
@@ -151,7 +157,7 @@ private:
     T total(bool adds) {
         if constexpr (std::integral<T>) {
             std::uint64_t result = adds ? 0 : 1;
-            for (int rank = 0; rank < world_.size(); ++rank) {
+            for (int rank = 0; rank < std::ssize(parts_); ++rank) {
                 const auto partial = static_cast<std::uint64_t>(read_payload<T>(ballots_[rank], offset_));
                 if (holds_any(rank)) result = adds ? result + partial : result * partial;
             }
@@ -159,7 +165,7 @@ private:
             return static_cast<T>(result);
         } else if constexpr (std::floating_point<T>) {
             compensated_sum sum;
-            for (int rank = 0; rank < world_.size(); ++rank) {
+            for (int rank = 0; rank < std::ssize(parts_); ++rank) {
                 if (holds_any(rank)) sum.add(read_payload<T>(ballots_[rank], offset_));
             }
             offset_ += sizeof(T);
@@ -182,7 +188,7 @@ private:
         };
         std::optional<wide> mantissa;
         std::int64_t exponent = 0;
-        for (int rank = 0; rank < world_.size(); ++rank) {
+        for (int rank = 0; rank < std::ssize(parts_); ++rank) {
             if (!holds_any(rank)) continue;
             const wide partial = read_payload<T>(ballots_[rank], offset_);
             const wide product = mantissa ? *mantissa * partial : partial;
@@ -199,7 +205,7 @@ private:
     int first_extreme(bool is_least) const {
         int winner = -1;
         T best = {};
-        for (int rank = 0; rank < world_.size() && !is_nan(best); ++rank) {
+        for (int rank = 0; rank < std::ssize(parts_) && !is_nan(best); ++rank) {
             if (!holds_any(rank)) continue;
             const T partial = read_payload<T>(ballots_[rank], offset_);
             if (winner >= 0 && !is_nan(partial) && !(is_least ? partial < best : partial > best)) continue;
@@ -209,9 +215,8 @@ private:
         return winner;
     }
 
-    const world& world_;
+    std::vector<block> parts_;
     std::span<const ballot> ballots_;
-    std::uint64_t size_;
     std::size_t offset_ = 0;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <vector>
 
 #include <vexlite/errors.hpp>
@@ -35,6 +36,21 @@ inline block intersection(const block& a, const block& b) {
 
 inline block scaled(const block& rows, std::uint64_t width) {
     return between(rows.offset * width, rows.end() * width);
+}
+
+inline std::vector<block> scaled(std::vector<block> all, std::uint64_t width) {
+    for (block& each : all) each = scaled(each, width);
+    return all;
+}
+
+/// Blocks that follow each other, one of `size_of(part)` elements for each part.
+template <class Part, std::invocable<const Part&> Size = std::identity>
+std::vector<block> end_to_end(const std::vector<Part>& parts, const Size& size_of = {}) {
+    std::vector<block> blocks;
+    blocks.reserve(parts.size());
+    for (const Part& part : parts)
+        blocks.push_back({blocks.empty() ? 0 : blocks.back().end(), host_size(std::invoke(size_of, part))});
+    return blocks;
 }
 
 class partition {

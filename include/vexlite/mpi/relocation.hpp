@@ -33,6 +33,11 @@ public:
 
     void finish(const purpose& intent) {
         world_.agree(intent);
+        deliver();
+    }
+
+    /// For several that share one round, after it.
+    void deliver() {
         world_.link().exchange(messages_of(outgoing_), messages_of(incoming_));
         world_.attempt([&] {
             for (const parcel& each : incoming_)

@@ -92,14 +92,6 @@ private:
         return messages;
     }
 
-    static std::vector<block> end_to_end(const std::vector<std::uint64_t>& counts) {
-        std::vector<block> pieces;
-        pieces.reserve(counts.size());
-        for (const std::uint64_t count : counts)
-            pieces.push_back({pieces.empty() ? 0 : pieces.back().end(), host_size(count)});
-        return pieces;
-    }
-
     /// Where this rank's rows are among those given.
     template <class Arrays>
     block checked_rows(Arrays& given) const {

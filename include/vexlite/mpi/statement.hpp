@@ -99,6 +99,12 @@ payload reduce_block(world& ranks, const std::tuple<Partials...>& partials, std:
     return packed(values);
 }
 
+template <class Partials>
+folder totals_of(world& ranks, const Partials& /*partials*/, std::uint64_t size, const payload& own) {
+    return {ranks.blocks().of_all(size),
+            ranks.agree(purpose_of_reducing(std::type_identity<Partials>(), size), own)};
+}
+
 template <class... Assignments>
 class statement_across_ranks {
     static constexpr bool talks = (communicates<typename Assignments::source_type> || ...);
@@ -241,7 +247,7 @@ private:
             const auto partials =
                 collect<false>([&](auto& each) { return partials_of(each.source, rewrite, size_); });
             const payload own = write_and_reduce(vectors, values, partials);
-            folder totals(*world_, world_->agree(purpose_of_reducing(partials, size_), own), size_);
+            folder totals = totals_of(*world_, partials, size_, own);
             assign_scalars(scalars, collect<false>([&](auto& each) {
                                return std::tuple(totals.filled_in(each.source));
                            }));
@@ -325,6 +331,12 @@ struct entry_points : std::true_type {
         }
     }
 
+    template <class E>
+    static index_expression with_global_shapes(const E& /*e*/) {
+        distributed_leaf<E>::refuse();
+        return element_index();
+    }
+
     /// For a check made while `e` is built on. A rank that threw alone would skip a call that the others
     /// make.
     template <device_value E, std::invocable Check>
@@ -349,7 +361,7 @@ private:
         }
         const auto partials = joined(std::tuple{std::tuple<>(), partials_of(reductions, rewrite, size)...});
         const payload own = reduce_block(ranks, partials, size);
-        folder totals(ranks, ranks.agree(purpose_of_reducing(partials, size), own), size);
+        folder totals = totals_of(ranks, partials, size, own);
         result = {decltype(result.values){totals.next<Reductions>()...}, size};
     }
 };
@@ -359,7 +371,8 @@ private:
 namespace vexlite::detail {
 
 template <class... Parts>
-requires(ranks::distributed<Parts> || ...) struct across_ranks<Parts...> : ranks::entry_points {
+requires((ranks::distributed<Parts> || ...) &&
+         !(ranks::distributed_array<Parts> || ...)) struct across_ranks<Parts...> : ranks::entry_points {
 };
 
 }  // namespace vexlite::detail

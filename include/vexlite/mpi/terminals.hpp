@@ -10,6 +10,17 @@
 
 namespace vexlite::detail::ranks {
 
+inline void check_not_lost(bool is_lost) {
+    if (!is_lost) return;
+    throw execution_error("vexlite: this rank's part of a distributed vector or array was lost when a "
+                          "statement failed; assign all of it again");
+}
+
+/// Throws on this rank alone, with the error that lost the values if that still waits.
+inline void insist_not_lost(world& ranks, bool is_lost) {
+    if (is_lost) ranks.insist([&] { ranks.raise_trouble(), check_not_lost(true); });
+}
+
 /// One rank's part of a distributed vector.
 template <element T>
 struct share : counted {
@@ -35,16 +46,8 @@ struct share : counted {
             throw argument_error("vexlite: local() was replaced by a vector of another context");
     }
 
-    void check_not_lost() const {
-        if (is_lost) {
-            throw execution_error(
-                "vexlite: this rank's part of a distributed vector was lost when a statement "
-                "failed; assign all of the vector again");
-        }
-    }
-
     void check_readable() {
-        check_not_lost();
+        check_not_lost(is_lost);
         check_fits();
     }
 
@@ -110,5 +113,20 @@ inline constexpr bool holds_distributed<E, std::integer_sequence<long, N...>> =
 
 template <class T>
 concept distributed = device_value<T> && holds_distributed<expression_of<T>>;
+
+template <class E>
+concept slab_leaf = is_terminal<E> && requires {
+    typename E::proto_child0::view_type;
+};
+
+template <class E, class = all_children<E>>
+inline constexpr bool holds_slab = false;
+template <class E, long... N>
+inline constexpr bool holds_slab<E, std::integer_sequence<long, N...>> = slab_leaf<E> ||
+                                                                         (holds_slab<child_of<E, N>> || ...);
+
+/// A distributed array, or a value that is made from one.
+template <class T>
+concept distributed_array = device_value<T> && holds_slab<expression_of<T>>;
 
 }  // namespace vexlite::detail::ranks

@@ -1,9 +1,9 @@
 #pragma once
 
-// Turning a matrix of complex values that is divided by rows into one divided by columns, and back.
+// Turning a matrix that is divided by rows into one divided by columns, and back.
 //
-// A rank packs its rows so that the columns for each other rank lie together. The pieces that it receives,
-// end to end, are then all rows of its own columns, so that side needs no packing.
+// The pieces that a rank receives, end to end, are all rows of its own columns. Those that it sends have
+// gaps: a GPU first packs them, and on a CPU MPI steps over the gaps, which saves a pass.
 
 #include <algorithm>
 #include <memory>
@@ -18,11 +18,8 @@ namespace vexlite::detail::ranks {
 /// GPU the other ranks' pieces pass through pinned memory, and this rank's own stays on the device.
 class host_side {
 public:
-    host_side(world& ranks, memory_handle memory, const std::vector<block>& pieces, bool is_sent)
-        : memory_(std::move(memory)),
-          pieces_(pieces),
-          own_(ranks.rank()),
-          is_mapped_(!ranks.context().tuned.is_gpu_shaped) {
+    host_side(world& ranks, memory_handle memory, const block& own, bool is_sent)
+        : memory_(std::move(memory)), own_(own), is_mapped_(!ranks.context().tuned.is_gpu_shaped) {
         ranks.attempt([&] {
             if (memory_->size == 0) return;
             if (is_mapped_) {
@@ -43,8 +40,11 @@ public:
         if (is_mapped_ && bytes_ != nullptr) unmap_elements(*memory_, bytes_);
     }
 
-    message piece_of(int rank) const {
-        return {rank, address_of(pieces_[rank]), pieces_[rank].size * bytes_of(memory_->element)};
+    /// The piece has two axes, and the second is contiguous.
+    message message_for(int rank, const layout& piece) const {
+        const std::uint64_t bytes = bytes_of(memory_->element);
+        return {rank, bytes_ + piece.offset * bytes, piece.axes[1].extent * bytes, piece.axes[0].extent,
+                piece.axes[0].stride * bytes};
     }
 
     void store_received() const {
@@ -56,7 +56,7 @@ public:
 
 private:
     std::array<block, 2> foreign() const {
-        return {between(0, pieces_[own_].offset), between(pieces_[own_].end(), memory_->size)};
+        return {between(0, own_.offset), between(own_.end(), memory_->size)};
     }
 
     std::uint8_t* address_of(const block& part) const {
@@ -64,8 +64,7 @@ private:
     }
 
     memory_handle memory_;
-    const std::vector<block>& pieces_;
-    std::size_t own_;
+    block own_;
     bool is_mapped_;
     std::uint8_t* bytes_ = nullptr;
 };
@@ -73,59 +72,74 @@ private:
 /// Each step drops the buffer that it is given, so that two serve the whole.
 class transposition {
 public:
-    transposition(world& ranks, const purpose& intent, type element, std::uint64_t rows,
-                  std::uint64_t columns)
+    /// With the rows, and the columns, of each rank.
+    transposition(world& ranks, const purpose& intent, element_kind kind, std::vector<block> rows,
+                  std::vector<block> columns)
         : world_(ranks),
           intent_(intent),
-          element_(element),
-          own_rows_(ranks.own_block(rows).size),
-          own_columns_(ranks.own_block(columns).size),
-          columns_(ranks.blocks().of_all(columns)),
-          packed_pieces_(ranks.blocks().of_all(columns, own_rows_)),
-          column_pieces_(ranks.blocks().of_all(rows, own_columns_)) {}
-
-    std::uint64_t own_columns() const { return own_columns_; }
+          kind_(kind),
+          rows_(std::move(rows)),
+          columns_(std::move(columns)),
+          own_rows_(rows_[ranks.rank()].size),
+          own_columns_(columns_[ranks.rank()].size),
+          packs_(ranks.context().tuned.is_gpu_shaped) {}
 
     /// From this rank's rows to a row-major matrix of its columns.
-    memory_handle to_columns(memory_handle rows) {
-        const memory_handle packed = world_.lease(element_, packed_pieces_.back().end());
-        repack(rows, packed, true);
-        rows.reset();
-        return exchange(packed, packed_pieces_, column_pieces_);
+    memory_handle to_columns(memory_handle rows) const {
+        if (packs_) rows = repacked(rows, lease_rows(), true);
+        return exchange(rows, world_.lease(kind_.element, rows_.back().end() * own_columns_), true);
     }
 
     /// Without a `destination` the rows get a buffer of their own.
-    memory_handle to_rows(memory_handle columns, memory_handle destination) {
-        const memory_handle packed = exchange(columns, column_pieces_, packed_pieces_);
+    memory_handle to_rows(memory_handle columns, const memory_handle& destination) const {
+        memory_handle rows = exchange(columns, destination && !packs_ ? destination : lease_rows(), false);
         columns.reset();
-        if (destination == nullptr) destination = world_.lease(element_, packed_pieces_.back().end());
-        repack(packed, destination, false);
-        return destination;
+        return packs_ ? repacked(rows, destination ? destination : lease_rows(), false) : rows;
     }
 
 private:
-    void repack(const memory_handle& from, const memory_handle& to, bool packs) {
-        if (own_rows_ > 0)
-            world_.attempt([&] { world_.row_packer().copy(*from, *to, own_rows_, columns_, packs); });
+    memory_handle lease_rows() const {
+        return world_.lease(kind_.element, own_rows_ * columns_.back().end());
     }
 
-    memory_handle exchange(const memory_handle& from, const std::vector<block>& sent,
-                           const std::vector<block>& received) {
-        memory_handle to = world_.lease(element_, received.back().end());
-        const block& own = sent[world_.rank()];
-        world_.attempt([&] { copy_range(*from, own.offset, *to, received[world_.rank()].offset, own.size); });
-        const host_side source(world_, from, sent, true);
-        const host_side sink(world_, to, received, false);
+    /// Where a rank's piece lies among this rank's rows.
+    layout in_rows(int rank, bool is_packed) const {
+        const auto [offset, size] = columns_[rank];
+        return {
+            is_packed ? offset * own_rows_ : offset,
+            {{own_rows_, static_cast<std::int64_t>(is_packed ? size : columns_.back().end())}, {size, 1}}};
+    }
+
+    layout in_columns(int rank) const {
+        return {rows_[rank].offset * own_columns_, row_major({rows_[rank].size, own_columns_}).axes};
+    }
+
+    memory_handle repacked(const memory_handle& from, memory_handle to, bool is_packing) const {
+        for (int rank = 0; rank < world_.size(); ++rank)
+            world_.attempt(
+                [&] { kind_.copy(from, in_rows(rank, !is_packing), to, in_rows(rank, is_packing)); });
+        return to;
+    }
+
+    memory_handle exchange(const memory_handle& from, memory_handle to, bool sends_rows) const {
+        const auto sent = [&](int rank) { return sends_rows ? in_rows(rank, packs_) : in_columns(rank); };
+        const auto received = [&](int rank) { return sends_rows ? in_columns(rank) : in_rows(rank, packs_); };
+        const auto run_of = [](const layout& piece) {
+            return between(piece.offset, piece.offset + piece.size());
+        };
+        const int own = world_.rank(), count = world_.size();
+        world_.attempt([&] { kind_.copy(from, sent(own), to, received(own)); });
+        const host_side source(world_, from, run_of(sent(own)), true),
+            sink(world_, to, run_of(received(own)), false);
         world_.agree(intent_);
         // Waiting for each peer in turn is slow, and serving hundreds at once crowds the links.
         constexpr int peers_at_once = 32;
-        const int count = world_.size();
         for (int step = 1; step < count;) {
-            std::vector<message> sends;
-            std::vector<message> receives;
+            std::vector<message> sends, receives;
             for (const int last = std::min(step + peers_at_once, count); step < last; ++step) {
-                sends.push_back(source.piece_of((world_.rank() + step) % count));
-                receives.push_back(sink.piece_of((world_.rank() + count - step) % count));
+                const int after = (own + step) % count, before = (own + count - step) % count;
+                sends.push_back(source.message_for(after, sent(after)));
+                receives.push_back(sink.message_for(before, received(before)));
             }
             world_.link().exchange(sends, receives);
         }
@@ -135,13 +149,10 @@ private:
 
     world& world_;
     purpose intent_;
-    type element_;
-    std::uint64_t own_rows_;
-    std::uint64_t own_columns_;
-    std::vector<block> columns_;
-    /// Where each rank's piece lies among this rank's packed rows, and among its columns.
-    std::vector<block> packed_pieces_;
-    std::vector<block> column_pieces_;
+    element_kind kind_;
+    std::vector<block> rows_, columns_;
+    std::uint64_t own_rows_, own_columns_;
+    bool packs_;
 };
 
 }  // namespace vexlite::detail::ranks

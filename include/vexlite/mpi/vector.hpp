@@ -169,12 +169,7 @@ private:
 
     share& intact() const {
         share& own = checked_share();
-        if (own.is_lost) {
-            own.owner->insist([&] {
-                own.owner->raise_trouble();
-                own.check_not_lost();
-            });
-        }
+        detail::ranks::insist_not_lost(*own.owner, own.is_lost);
         return own;
     }
 

@@ -14,7 +14,6 @@
 #include <vexlite/mpi/buffers.hpp>
 #include <vexlite/mpi/channel.hpp>
 #include <vexlite/mpi/failure.hpp>
-#include <vexlite/mpi/packer.hpp>
 #include <vexlite/mpi/partition.hpp>
 #include <vexlite/pinned_vector.hpp>
 #include <vexlite/runtime/context.hpp>
@@ -99,6 +98,7 @@ public:
         try {
             work();
         } catch (const std::exception& thrown) {
+            ++refusals;
             channel_->announce(failure_of(thrown));
             throw;
         }
@@ -166,9 +166,9 @@ public:
         device_->release_scratch();
     }
 
-    packer& row_packer() { return packer_ ? *packer_ : packer_.emplace(context()); }
-
     std::uint64_t matrices_made = 0;
+    /// The errors that `insist` has thrown.
+    std::uint64_t refusals = 0;
 
 private:
     std::shared_ptr<channel> channel_;
@@ -176,7 +176,6 @@ private:
     std::optional<vexlite::context> device_;
     std::optional<partition> blocks_;
     buffer_pool pool_;
-    std::optional<packer> packer_;
     std::array<pinned_vector<std::uint8_t>, 2> pinned_;
 };
 

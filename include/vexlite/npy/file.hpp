@@ -17,6 +17,10 @@ auto naming_file(std::string_view action, const std::filesystem::path& path, con
     throw file_error(concat("vexlite: cannot ", action, " ", text_of(path), ": ", cause.what()));
 }
 
+inline void check_file(const std::error_code& failure) {
+    if (failure) throw file_error(failure.message());
+}
+
 VEXLITE_LAZY class npy_file {
 public:
     explicit npy_file(const std::filesystem::path& path) {

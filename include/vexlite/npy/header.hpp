@@ -53,6 +53,8 @@ struct npy_header {
     extents shape = {};
 
     std::uint64_t data_bytes() const { return product_of(shape) * bytes_of(element); }
+    bool is_turned() const { return is_fortran && shape.size() > 1; }
+    extents stored_shape() const { return is_turned() ? extents(shape.rbegin(), shape.rend()) : shape; }
 };
 
 /// All of a file before its data, in version 1. As NumPy's, it ends at a multiple of 64 bytes.

@@ -115,8 +115,8 @@ class file_draft {
 public:
     explicit file_draft(std::filesystem::path path) : path_(std::move(path)) {
         // Mode x refuses a name that another writer has taken.
-        for (std::int64_t tick = clock_ticks(); file_ == nullptr && !failure_; ++tick) {
-            file_ = open_file(draft_ = draft_name(path_, tick), "wbx");
+        while (file_ == nullptr && !failure_) {
+            file_ = open_file(draft_ = draft_name(path_, ++tick_), "wbx");
             if (file_ == nullptr && errno != EEXIST) failure_ = last_file_error(), draft_.clear();
         }
     }
@@ -128,6 +128,9 @@ public:
         if (file_ != nullptr) std::fclose(file_);
         if (!draft_.empty()) std::filesystem::remove(draft_, failure_);
     }
+
+    /// What `draft_name` was given.
+    std::int64_t tick() const { return tick_; }
 
     /// Both return the first failure so far.
     std::error_code append(std::string_view contents) {
@@ -145,6 +148,7 @@ public:
 
 private:
     std::filesystem::path path_, draft_;
+    std::int64_t tick_ = clock_ticks();
     std::FILE* file_ = nullptr;
     std::error_code failure_;
 };

@@ -9,18 +9,8 @@
 
 namespace vexlite::detail {
 
-#ifndef SWEEP
-#define SWEEP(name, value) value
-#define SWEEP_TENSOR(tiles)
-#endif
-#ifndef SWEEP_GROUP
-#define SWEEP_GROUP
-#endif
 inline sparse_tuning sparse_tuning_for(const context_state& context) {
-    sparse_tuning t = is_gpu_shaped(context) ? gpu_sparse_tuning : cpu_sparse_tuning;
-    t.piece_length = SWEEP("PIECE", t.piece_length);
-    t.window = SWEEP("WINDOW", t.window);
-    return t;
+    return is_gpu_shaped(context) ? gpu_sparse_tuning : cpu_sparse_tuning;
 }
 
 /// A sparse matrix in a device's memory, with the tables of sliced_ell.hpp.

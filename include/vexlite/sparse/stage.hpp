@@ -38,7 +38,7 @@ public:
         const bool has_short_columns = matrix_.columns->element == type::u16;
         // The entries of a lane whose loads are in flight together.
         constexpr std::uint32_t longest_batch = 9;
-        const std::uint32_t usual_batch = !tuned.is_gpu_shaped ? 1 : is_inline() ? 4 : SWEEP("BATCH", 8);
+        const std::uint32_t usual_batch = !tuned.is_gpu_shaped ? 1 : is_inline() ? 4 : 8;
         inputs.define("VX_BATCH_$k",
                       matrix_.depth > 0 && matrix_.depth <= longest_batch ? matrix_.depth : usual_batch);
         inputs.define("VX_HEIGHT_$k", matrix_.height).define("VX_DEPTH_$k", matrix_.depth);
@@ -61,8 +61,7 @@ public:
             kernels.fit([&] {
                 const int width =
                     chunks ? std::min<int>(matrix_.height, kernels.context.limits().max_width) : 1;
-                kernels
-                    .begin({.width = width, SWEEP_GROUP.results_aligned = false, .operands_aligned = false})
+                kernels.begin({.width = width, .results_aligned = false, .operands_aligned = false})
                     .define("VX_HAS_CHUNKS", chunks != nullptr)
                     .define("VX_ADDITIONS", additions);
                 kernels.launch(
