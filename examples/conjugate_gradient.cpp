@@ -3,17 +3,12 @@
 
 #include <cmath>
 #include <cstdio>
-#include <memory>
 #include <vector>
 
 #include <CLI/CLI.hpp>
 #include <vexlite/solvers.hpp>
-#ifdef ACROSS_RANKS
-#include <vexlite/mpi.hpp>
-namespace place = vexlite::mpi;
-#else
-namespace place = vexlite;
-#endif
+
+#include "place.hpp"
 
 namespace vx = vexlite;
 
@@ -38,11 +33,10 @@ place::csr_matrix<double> poisson_matrix(const place::context& ctx, long side, l
 }
 
 bool solve_and_check(long side, double tolerance) {
+    const place::context ctx = open_context({.fp64 = vx::fp64_mode::emulate});
 #ifdef ACROSS_RANKS
-    const place::context ctx(MPI_COMM_WORLD, {.device = {.fp64 = vx::fp64_mode::emulate}});
     const long first = ctx.block_of(side * side).offset, last = ctx.block_of(side * side).end();
 #else
-    const place::context ctx({.fp64 = vx::fp64_mode::emulate});
     const long first = 0, last = side * side;
 #endif
     // The same operator as a stencil makes the right side, so the check does not rest on the matrix.
@@ -53,11 +47,9 @@ bool solve_and_check(long side, double tolerance) {
     const vx::solver_result result =
         vx::cg(poisson_matrix(ctx, side, first, last), b, x, {.tolerance = tolerance});
     const double error = vx::norm(x - solution) / vx::norm(solution);
-    if (first == 0 && last > 0) {
-        std::printf(
-            "%ld x %ld points on %s\niterations: %zu\nrelative error against the known solution: %.1e\n",
-            side, side, ctx.device().name().c_str(), result.iterations, error);
-    }
+
+    std::printf("%ld x %ld points on %s\niterations: %zu\nrelative error against the known solution: %.1e\n",
+                side, side, ctx.device().name().c_str(), result.iterations, error);
     // The error is at most the residual times the condition number.
     return result.converged && error <= tolerance * std::pow(side + 1, 2) / 2;
 }
@@ -65,12 +57,6 @@ bool solve_and_check(long side, double tolerance) {
 }  // namespace
 
 int main(int argc, char** argv) {
-#ifdef ACROSS_RANKS
-    // The OpenCL driver has threads, but only this one calls MPI.
-    int granted = 0;
-    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &granted);
-    const std::unique_ptr<int, void (*)(int*)> finalizer(&granted, [](int* /*unused*/) { MPI_Finalize(); });
-#endif
     long side = 256;
     double tolerance = 1e-10;
     CLI::App app("Solves a 2-D Poisson problem by conjugate gradients, and checks the result.");

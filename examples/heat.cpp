@@ -4,16 +4,19 @@
 #include <cmath>
 #include <cstdio>
 #include <numbers>
+#include <string>
 
 #include <CLI/CLI.hpp>
-#include <vexlite.hpp>
+#include <vexlite/npy.hpp>
+
+#include "place.hpp"
 
 namespace vx = vexlite;
 
 namespace {
 
 /// On n cells along each side, with a layer of ghost cells around them.
-vx::array<float> exact(const vx::context& ctx, std::size_t n, double time) {
+place::array<float> exact(const place::context& ctx, std::size_t n, double time) {
     const auto center = [&](int axis) { return (vx::cast<float>(vx::coordinate(axis)) - 0.5) / n; };
     const double fading = std::exp(-3 * std::numbers::pi * std::numbers::pi * time);
     return {ctx,
@@ -21,9 +24,9 @@ vx::array<float> exact(const vx::context& ctx, std::size_t n, double time) {
             center(0) + fading * sinpi(center(0)) * cospi(center(1)) * cospi(center(2))};
 }
 
-bool solve_and_check(std::size_t n, double time) {
-    const vx::context ctx;
-    vx::array<float> u = exact(ctx, n, 0), next = u;
+bool solve_and_check(std::size_t n, double time, const std::string& npy) {
+    const place::context ctx = open_context();
+    place::array<float> u = exact(ctx, n, 0), next = u;
     const std::size_t steps = std::ceil(8 * time * n * n);
     const vx::range all, mid(1, -1), low(0, -2), high(2, {});
     for (std::size_t step = 0; step < steps; ++step) {
@@ -35,6 +38,7 @@ bool solve_and_check(std::size_t n, double time) {
         next(mid, mid, mid) = u(mid, mid, mid) + time / steps * n * n * (around - 6 * u(mid, mid, mid));
         swap(u, next);
     }
+    if (!npy.empty()) vx::save_npy(npy, u);
     const float error = vx::max(abs(u - exact(ctx, n, time))(mid, mid, mid));
     std::printf("%zu steps on %zu^3 cells on %s\nlargest error against the exact solution: %.1e\n", steps, n,
                 ctx.device().name().c_str(), error);
@@ -47,13 +51,15 @@ bool solve_and_check(std::size_t n, double time) {
 int main(int argc, char** argv) {
     std::size_t n = 64;
     double time = 0.02;
+    std::string npy;
     CLI::App app("Solves the heat equation in a cube, and checks it against the exact solution.");
     app.option_defaults()->always_capture_default();
     app.add_option("--size", n, "Cells along each side")->check(CLI::Range(4, 1024));
     app.add_option("--time", time, "When to stop")->check(CLI::Range(0.0, 1.0));
+    app.add_option("--save", npy, "A .npy file for the last temperatures");
     try {
         app.parse(argc, argv);
-        return solve_and_check(n, time) ? 0 : 1;
+        return solve_and_check(n, time, npy) ? 0 : 1;
     } catch (const CLI::ParseError& mistake) {
         return app.exit(mistake) == 0 ? 0 : 2;
     } catch (const std::exception& failure) {

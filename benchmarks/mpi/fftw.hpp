@@ -91,13 +91,13 @@ void compare_with_fftw(const vexlite::mpi::context& world, const shape_list& sha
         points *= length;
     }
     const std::vector<T> input = tools::random_samples<T>(points, 1);
-    const vx::mpi::vector<T> x(world, input);
-    vx::mpi::vector<complex> y;
-    const auto transform = [&, options = vx::fft_options{.shape = shape}] {
+    const vx::mpi::array<T> x(world, shape, input);
+    vx::mpi::array<complex> y;
+    const auto transform = [&] {
         if constexpr (is_real) {
-            y = vx::rfft(x, options);
+            y = vx::rfft(x);
         } else {
-            y = vx::fft(x, options);
+            y = vx::fft(x);
         }
     };
     fftw_slabs<T> peer(shape);

@@ -1,4 +1,5 @@
-// Measures <vexlite/mpi.hpp>: its FFT beside FFTW's, one rank beside plain vexlite, and what it sends.
+// Measures <vexlite/mpi.hpp>: its FFT beside FFTW's, a heat step beside one by hand, one rank beside plain
+// vexlite, and what it sends.
 
 #include <algorithm>
 #include <array>
@@ -12,6 +13,7 @@
 #include <CLI/CLI.hpp>
 
 #include "fftw.hpp"
+#include "heat.hpp"
 #include "operations.hpp"
 #include "timing.hpp"
 
@@ -19,10 +21,11 @@ namespace across_ranks {
 namespace {
 
 struct settings {
-    std::vector<std::string> parts = {"fft", "one-rank", "traffic"};
+    std::vector<std::string> parts = {"fft", "heat", "one-rank", "traffic"};
     std::vector<shape_list> shapes = {
         {1024, 1024}, {4096, 4096}, {1001, 1000}, {128, 128, 128}, {256, 256, 256}};
     std::vector<std::size_t> sides = {32, 4096};
+    std::vector<std::size_t> cubes = {128, 256, 512};
     double seconds = 0.5;
     double planning_seconds = FFTW_NO_TIMELIMIT;
 
@@ -61,6 +64,24 @@ void compare_one_rank(const vx::context& ctx, const settings& chosen) {
             std::printf("| %s | %zu | %.4g us | %.3f |\n", both[0][which].name.c_str(), side, times[0] * 1e6,
                         times[1] / times[0]);
         }
+    }
+    for (const std::size_t side : chosen.cubes) {
+        auto u = random_cube<vx::array<float>>(ctx, side), next = u;
+        auto spread = random_cube<vx::mpi::array<float>>(alone, side), spread_next = spread;
+        const auto race = [&](const char* name, const auto& work) {
+            work(u, next), work(spread, spread_next);
+            if (vx::any(u != spread.local())) throw std::runtime_error("one rank differs from plain vexlite");
+            const std::vector<double> times =
+                median_times(MPI_COMM_SELF,
+                             {repeating(ctx, [&] { work(u, next); }),
+                              repeating(alone, [&] { work(spread, spread_next); })},
+                             chosen.seconds);
+            std::printf("| %s | %zu | %.4g us | %.3f |\n", name, side, times[0] * 1e6, times[1] / times[0]);
+        };
+        race("heat step of arrays", [](auto& a, auto& b) { heat_step(a, b); });
+        race("saxpy of arrays", [](auto& a, auto& b) { a = 0.5F * a + b; });
+        race("rolls and a sum of arrays",
+             [](auto& a, auto& b) { b = (vx::roll(a, 1, 0) + vx::roll(a, 1, 2)) / 2, vx::sum(b); });
     }
 }
 
@@ -102,6 +123,12 @@ void measure(const settings& chosen) {
                     static_cast<unsigned>(world.device().facts().compute_units));
     }
     if (chosen.has("fft")) compare_transforms(world, chosen);
+    if (chosen.has("heat")) {
+        if (world.rank() == 0)
+            std::puts(
+                "\n| Heat step, side | vexlite | By hand | vexlite's time over that |\n|---|---|---|---|");
+        for (const std::size_t side : chosen.cubes) compare_heat(world, side, chosen.seconds);
+    }
     if (chosen.has("traffic")) count_traffic(world, chosen);
     if (chosen.has("one-rank") && world.size() == 1) compare_one_rank(world, chosen);
 }
@@ -119,6 +146,9 @@ int run(int argc, char** argv) {
     app.add_option("--sides", chosen.sides, "The grids of the other operations")
         ->delimiter(',')
         ->check(CLI::Range(1, 16384));
+    app.add_option("--cubes", chosen.cubes, "The sides for the heat step")
+        ->delimiter(',')
+        ->check(CLI::Range(4, 2048));
     app.add_option("--seconds", chosen.seconds, "For timing each case")->check(CLI::Range(0.0, 600.0));
     app.add_option(
            "--planning", chosen.planning_seconds,

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <complex>
 #include <cstdio>
-#include <memory>
 #include <numbers>
 #include <string>
 #include <tuple>
@@ -16,6 +15,7 @@
 #include <vexlite/mpi.hpp>
 
 #include "picture.hpp"
+#include "place.hpp"
 
 namespace vx = vexlite;
 
@@ -94,7 +94,7 @@ std::size_t steps_for(std::size_t n, double viscosity, double time) {
 }
 
 bool simulate_and_check(std::size_t n, double viscosity, double time, const std::string& png) {
-    const vx::mpi::context ctx(MPI_COMM_WORLD);
+    const vx::mpi::context ctx = open_context();
     field exact = exact_vorticity(ctx, n, viscosity, 0);
     solver flow(exact, n, viscosity);
     const std::size_t steps = steps_for(n, viscosity, time);
@@ -116,10 +116,6 @@ bool simulate_and_check(std::size_t n, double viscosity, double time, const std:
 }  // namespace
 
 int main(int argc, char** argv) {
-    // The OpenCL driver has threads, but only this one calls MPI.
-    int granted = 0;
-    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &granted);
-    const std::unique_ptr<int, void (*)(int*)> finalizer(&granted, [](int* /*unused*/) { MPI_Finalize(); });
     std::size_t n = 128;
     double viscosity = 0.02, time = 1;
     std::string png = "vorticity.png";

@@ -41,7 +41,16 @@ mpi_job(mpi_pocl_and_clover
 # After the main job, PoCL has most of the kernels in its cache.
 set_tests_properties(mpi_pocl_and_clover PROPERTIES DEPENDS mpi LABELS "drivers;pocl;clover")
 
+function(example_agrees name)
+    vexlite_register_test(mpi_${name} /usr/bin/python3 DRIVER pocl ENVIRONMENT ${one_machine} ARGUMENTS
+        ${CMAKE_CURRENT_SOURCE_DIR}/examples_agree.py ${MPIEXEC_EXECUTABLE} $<TARGET_FILE:${name}> $<TARGET_FILE:mpi_${name}> ${ARGN})
+endfunction()
+
+if(VEXLITE_BUILD_EXAMPLES)
+    example_agrees(heat --size 6 --time 0.03)
+endif()
 if(VEXLITE_BUILD_EXAMPLES AND NOT VEXLITE_TEST_QUICK)
+    example_agrees(cylinder --size 16 --steps 10)
     mpi_job(mpi_conjugate_gradient ARGUMENTS ${ranks} 3 $<TARGET_FILE:mpi_conjugate_gradient> --side 15)
     mpi_job(mpi_vorticity ARGUMENTS ${ranks} 2 $<TARGET_FILE:mpi_vorticity> --size 18 --time 0.1)
 endif()

@@ -98,7 +98,7 @@ private:
         for (const interval& run : runs) {
             for (std::int64_t at = run.first; at < run.end;
                  at += static_cast<std::int64_t>(blocks.back().size)) {
-                const std::uint64_t first = (at + size) % size;
+                const std::uint64_t first = at - floor_of(at, static_cast<std::int64_t>(size)) * size;
                 blocks.push_back(between(first, std::min<std::uint64_t>(first + (run.end - at), size)));
             }
         }

@@ -21,7 +21,7 @@ struct row_rule {
     std::uint64_t rows = 0;
     /// The stage for these rows of the result. Without it, the stage stays as it is.
     std::function<stage_setting(const interval& part)> local = {};
-    /// None if they are not one run, so that the part must be cut.
+    /// None if they are not one run, so that the part must be cut. Less of a part never needs other rows.
     std::function<std::optional<interval>(int which, const interval& part)> operand_rows =
         [](int /*which*/, const interval& part) { return part; };
     /// Whether each row needs all rows, which takes an algorithm of its own.
@@ -156,10 +156,7 @@ struct rule_for<weighted_sum_tag<stencil_text, Weight>> {
         const auto with_halo = [=](const interval& part) {
             const std::uint64_t least = edge >= boundary::reflect ? std::max(before, after) : 0;
             const interval read(part.first - std::max(before, least), part.end + std::max(after, least));
-            return part.empty()                 ? interval()
-                   : edge != boundary::periodic ? read.clipped(all)
-                   : read.size() < all.size()   ? read
-                                                : all;
+            return part.empty() ? interval() : edge == boundary::periodic ? read : read.clipped(all);
         };
         return {.rows = all.size(),
                 .local =
@@ -169,10 +166,11 @@ struct rule_for<weighted_sum_tag<stencil_text, Weight>> {
                         const auto scale = [&](auto& count) {
                             count = host_size(per_row(count, all.size()) * rows);
                         };
-                        rank == 1        ? scale(own.grid.shape.cols)
-                        : own.grids == 1 ? scale(own.grid.shape.rows)
-                                         : scale(own.grids);
-                        if (rank == 3 && taps.grids != 1) own.planes.count = rows;
+                        const bool has_grids = own.grids != 1 || own.planes.window > 1;
+                        rank == 1   ? scale(own.grid.shape.cols)
+                        : has_grids ? scale(own.grids)
+                                    : scale(own.grid.shape.rows);
+                        if (rank == 3 && has_grids) own.planes.count = rows;
                         return make_stage(std::move(own));
                     },
                 .operand_rows = [=](int /*which*/, const interval& part) { return with_halo(part); },
