@@ -164,7 +164,10 @@ struct array_entry_points : entry_points {
     template <class Result, class... Reductions>
     static void fetch(Result& result, const Reductions&... reductions) {
         if constexpr ((supported_on_arrays<Reductions> && ...)) {
-            auto [totals, size] = reduce_arrays(world_in(reductions...), reductions...);
+            world& ranks = world_in(reductions...);
+            if (ranks.size() == 1)
+                return ranks.insist([&] { result = detail::fetch(localised(reductions, nullptr)...); });
+            auto [totals, size] = reduce_arrays(ranks, reductions...);
             result = {decltype(result.values){totals.template next<Reductions>()...}, size};
         }
     }
