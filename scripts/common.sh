@@ -24,7 +24,7 @@ is_installed() {
 
 update_package_lists() {
     if ! command -v apt-get >/dev/null; then
-        echo "$0 installs with apt-get, which is not here; README.md has the CMake commands for other systems" >&2
+        echo "$0 installs with apt-get, which is not here; docs/installing.md has the CMake commands for other systems" >&2
         exit 1
     fi
     [[ -v package_lists_updated ]] || as_root apt-get update -qq

@@ -5,10 +5,14 @@ foreach(folder IN LISTS MPI_CXX_INCLUDE_DIRS)
     list(APPEND flags -isystem${folder})
 endforeach()
 
-foreach(script layers mistakes array_mistakes documentation)
+foreach(script layers mistakes array_mistakes)
     add_test(NAME ${script} COMMAND ${CMAKE_COMMAND} "-DCOMPILE=${CMAKE_CXX_COMPILER};${flags}"
         -DPROJECT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/${script}.cmake)
 endforeach()
+
+add_test(NAME documentation COMMAND ${CMAKE_COMMAND} "-DCOMPILE=${CMAKE_CXX_COMPILER};${flags}"
+    "-DLIBRARIES=$<TARGET_FILE:vexlite_compiled>;${OpenCL_LIBRARY};-pthread" -DPROJECT=${PROJECT_SOURCE_DIR}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/documentation.cmake)
 
 foreach(compiler g++ clang++)
     add_test(NAME long_sum_${compiler} COMMAND_EXPAND_LISTS

@@ -206,7 +206,7 @@ BOOST_AUTO_TEST_CASE(two_beams_are_as_unstable_as_theory_says) {
 }
 
 BOOST_AUTO_TEST_CASE(the_first_program_centres_its_rows) {
-    BOOST_TEST(says(run("row_means"), "-2\n-1\n3\n-3\n-2\n5\n"));
+    BOOST_TEST(says(run("row_means"), "[-3. -2.  5.], shape {3}\n"));
 }
 
 BOOST_AUTO_TEST_CASE(heat_agrees_with_the_exact_solution) {
