@@ -41,12 +41,12 @@ opened_device open_device() {
              .has_fp64 = ctx.device().has_fp64()}};
 }
 
-peer unit_peer(const char* name, array_job job, std::function<bool(const problem&)> enters) {
+peer unit_peer(const char* name, array_job job, const std::function<bool(const problem&)>& enters) {
     const auto prepare = [job](const shared_buffers& data) {
         const vx::context ctx(data->queue);
         return contender{data, array_statement(ctx, *data, job)};
     };
-    return {name, std::move(enters), prepare, job};
+    return {name, enters, prepare, job};
 }
 
 peer vexlite_peer() {

@@ -66,6 +66,11 @@ public:
         return product<T>(matrix_, e);
     }
 
+    friend std::ostream& operator<<(std::ostream& out, const csr_matrix& a) {
+        return out << detail::concat("sparse, shape {", a.rows(), ", ", a.cols(), "}, ", a.nonzeros(),
+                                     " entries");
+    }
+
     vector<T> diagonal() const {
         vector<T> made(context(), std::min(rows(), cols()));
         if (nonzeros() > 0)

@@ -34,7 +34,7 @@ template <solution Diagonal>
 class jacobi {
 public:
     template <class Matrix>
-    requires requires(const Matrix& a) { a.diagonal(); }
+    requires detail::sparse<Matrix>
     explicit jacobi(const Matrix& a) : inverse_(a.diagonal()) {
         if (vexlite::any(inverse_ == 0)) {
             throw argument_error(detail::concat("vexlite: jacobi divides by the diagonal, which is 0 in row ",

@@ -63,9 +63,9 @@ BOOST_AUTO_TEST_CASE(a_kernel_takes_a_contiguous_slice) {
     vx::kernel twice(shared_context(), "kernel void twice(global float* x) { x[get_global_id(0)] *= 2; }",
                      "twice");
     vx::vector<float> x(shared_context(), 6, 1);
-    twice({3}, x.slice(1, 4));
+    twice(3, x.slice(1, 4));
     BOOST_TEST((x.to_host() == floats{1, 2, 2, 2, 1, 1}));
-    BOOST_TEST(throws<vx::error>([&] { twice({3}, x.slice(0, 6, 2)); }));
+    BOOST_TEST(throws<vx::error>([&] { twice(3, x.slice(0, 6, 2)); }));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -97,6 +97,27 @@ BOOST_AUTO_TEST_CASE(real_systems_are_solved_or_reported) {
     BOOST_TEST(throws<vx::argument_error>([] { vx::jacobi{dense({1, 1, 1, 0})}; }, {"row 1"}));
 }
 
+BOOST_AUTO_TEST_CASE(hard_systems_end_no_worse_than_they_began) {
+    const vx::context& ctx = shared_context();
+    const vx::csr_matrix<float> neumann(ctx, 3, 3, {0, 2, 5, 7}, {0, 1, 0, 1, 2, 1, 2},
+                                        {1, -1, -1, 2, -1, -1, 1});
+    vx::vector<float> x, y;
+    BOOST_TEST(vx::cg(neumann, vx::vector<float>(ctx, {0.1F, 0.2F, -0.3F}), x).converged);
+    const vx::solver_result impossible = vx::gmres(neumann, vx::vector<float>(ctx, {1, 0, 0}), y);
+    BOOST_TEST(!impossible.converged);
+    BOOST_TEST(support::close(impossible.residual, std::sqrt(1.0 / 3), 1e-3));
+
+    // Pure convection, on which the first run of BiCGStab passes a high peak.
+    host_matrix<float> upwind = {1024, 1024};
+    for (int point = 0; point < 1024; ++point) {
+        for (const int other : {point - 32, point % 32 > 0 ? point - 1 : -1, point}) {
+            if (other >= 0) upwind.columns.push_back(other), upwind.values.push_back(other == point ? 4 : -2);
+        }
+        upwind.row_starts.push_back(static_cast<int>(upwind.values.size()));
+    }
+    check_solves(bicgstab, upwind, std::vector<float>(1024, 1), {.tolerance = 1e-4});
+}
+
 BOOST_AUTO_TEST_CASE(complex_systems_are_solved) {
     using number = std::complex<double>;
     const auto b = random_values<number>(150, 2);
@@ -106,12 +127,17 @@ BOOST_AUTO_TEST_CASE(complex_systems_are_solved) {
     BOOST_TEST(check_solves(gmres, band<number>({0.6, 0.8}, {0, 1}), b, tight) < 200U);
 }
 
-BOOST_AUTO_TEST_CASE(callables_work_on_arrays) {
+BOOST_AUTO_TEST_CASE(callables_and_dense_matrices_work) {
     const vx::array<float> solution(shared_context(), {9, 7}, random_values<float>(63, 3));
     const auto helmholtz = [](const vx::array<float>& u) {
         return 3 * u - vx::roll(u, 1, 0) - vx::roll(u, -1, 0);
     };
     const auto third = [](const vx::array<float>& in, vx::array<float>& out) { out = in / 3; };
+    vx::vector<float> pair;
+    BOOST_TEST(vx::cg(vx::array<float>(shared_context(), {2, 2}, {2, 1, 1, 3}),
+                      vx::vector<float>(shared_context(), {4, 7}), pair)
+                   .converged);
+    BOOST_TEST(holds(pair, {1, 2}, 1e-5));
     vx::array<float> u = 0 * solution + 1;
     BOOST_TEST(vx::cg(helmholtz, helmholtz(solution), u, {}, third).converged);
     BOOST_TEST(support::relative_error(u.to_host(), solution.to_host()) < 1e-4);

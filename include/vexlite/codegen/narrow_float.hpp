@@ -71,6 +71,7 @@ using bfloat16 = narrow_float<7>;
 }  // namespace vexlite
 
 template <int Fraction>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): the standard allows it for a type of our own
 struct std::numeric_limits<vexlite::narrow_float<Fraction>> : std::numeric_limits<float> {
 private:
     using narrow = vexlite::narrow_float<Fraction>;

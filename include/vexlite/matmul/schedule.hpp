@@ -52,7 +52,7 @@ VEXLITE_LAZY product_tile quickest(std::vector<product_tile> tiles, const produc
         const std::uint64_t overhead = tile.slices > 1 ? 256 : 64;
         return static_cast<double>(divide_up(tile.count_in(job) * tile.slices, units) * tile.rows *
                                    tile.columns) *
-               static_cast<double>(job.depth() / tile.slices + overhead) / tile.merit;
+               static_cast<double>(divide_up(job.depth(), tile.slices) + overhead) / tile.merit;
     };
     return *std::min_element(tiles.begin(), tiles.end(),
                              [&](const auto& a, const auto& b) { return time(a) < time(b); });

@@ -70,7 +70,7 @@ public:
     template <device_value E>
     memory_handle run(const E& operand, const memory_handle& destination) {
         if (!crosses_ranks_) world_.agree(intent_);
-        const memory_handle slab = both_steps(operand, output_.has_whole_rows() ? destination : nullptr);
+        memory_handle slab = both_steps(operand, output_.has_whole_rows() ? destination : nullptr);
         if (output_.has_whole_rows()) return slab;
         memory_handle result = destination ? destination : world_.lease(output_type, output_.own_block);
         redistribute(world_, intent_, slab, output_.slabs, result, output_.blocks);

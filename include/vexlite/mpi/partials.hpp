@@ -48,7 +48,7 @@ template <class E, class Localize>
 auto partials_of(const E& e, const Localize& on_block) {
     if constexpr (kind_of<E> == node_kind::reduce) {
         constexpr reducer folds = E::root.value.folds;
-        const auto local = on_block(proto::child_c<0>(e));
+        const auto& local = on_block(proto::child_c<0>(e));
         if constexpr (finds_position(folds)) {
             using extreme = reduce_tag<finds_least(folds) ? reducer::min : reducer::max>;
             return std::tuple(make_node<extreme>(local), make_node<reduce_tag<folds>>(local));

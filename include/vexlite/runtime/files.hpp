@@ -160,8 +160,8 @@ private:
     if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path(), failure);
     if (failure) return failure;
     file_draft draft(path);
-    draft.append(contents);
-    return draft.publish();
+    failure = draft.append(contents);
+    return failure ? failure : draft.publish();
 }
 
 }  // namespace vexlite::detail

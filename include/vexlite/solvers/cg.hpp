@@ -17,16 +17,20 @@ class cg_method {
 public:
     cg_method(const A& a, X& x, const M& m, const solver_options& /*options*/) : r(x), a_(a), m_(m), x_(x) {}
 
-    void start(real scale, real /*goal*/) {
+    void start(real scale, real goal) {
         scale_ = scale;
-        rz_ = 1;
+        squared_goal_ = goal * goal;
+        rr() = 1;
         p_ = +precondition();
     }
 
     void step() {
         multiply_and_reduce(a_, p_, q_, real_dot_with(p_), pq_);
         swap(rz_, previous_);
-        const auto alpha = ratio(previous_, pq_);
+        swap(rr_, previous_rr_);
+        // Steps past the goal would divide rounding errors by each other, so they stand still.
+        const auto alpha =
+            where((is_plain ? previous_ : previous_rr_) <= squared_goal_, 0, ratio(previous_, pq_));
         const auto residual = r - alpha * q_;
         vexlite::tie(r, rr()) = std::tuple(residual, sum_of(abs2(residual)));
         const X& z = precondition();
@@ -58,8 +62,8 @@ private:
     X& x_;
     /// The direction, and A times it.
     X p_ = r, q_ = r;
-    scalar<real> rz_{r.context()}, previous_ = rz_, pq_ = rz_, rr_ = rz_;
-    real scale_ = 1;
+    scalar<real> rz_{r.context()}, previous_ = rz_, pq_ = rz_, rr_ = rz_, previous_rr_ = rz_;
+    real scale_ = 1, squared_goal_ = 0;
 };
 
 }  // namespace vexlite::detail

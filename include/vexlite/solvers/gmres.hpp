@@ -26,7 +26,7 @@ public:
         scale_ = scale;
         goal_ = goal;
         steps_ = 0;
-        system_ = {};
+        system_.restart();
     }
 
     /// Each pass takes one basis vector out of w, and measures the next.
@@ -57,7 +57,7 @@ public:
         for (auto first = taken.begin(); first != taken.end() && system_.residual() > goal_;) {
             const auto last = first + static_cast<std::ptrdiff_t>(system_.columns() + 1);
             if (!system_.append({first, last}, std::sqrt(std::real(*last)),
-                                std::numeric_limits<real>::epsilon()))
+                                4 * std::numeric_limits<real>::epsilon()))
                 return {system_.residual(), true};
             first = last + 1;
         }

@@ -2,6 +2,7 @@
 
 // The small least-squares problem of GMRES, on the host: Givens rotations keep it triangular.
 
+#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <utility>
@@ -16,13 +17,16 @@ public:
     std::size_t columns() const { return triangle_.size(); }
     double residual() const { return std::abs(right_.back()); }
 
-    /// False, and nothing changes, if the column adds no more than `noise` of its size to the others.
+    void restart() { triangle_.clear(), rotations_.clear(), right_ = {1.0}; }
+
+    /// False, and it is left out, if the column adds no more than `noise` of the largest one so far.
     bool append(std::vector<number> column, double below, double noise) {
         double size = below;
         for (const number& each : column) size = std::hypot(size, std::abs(each));
         for (std::size_t k = 0; k < columns(); ++k) rotate(rotations_[k], column[k], column[k + 1]);
         const double length = std::hypot(std::abs(column.back()), below);
-        if (length <= noise * size) return false;
+        largest_ = std::max(largest_, size);
+        if (length <= noise * largest_) return false;
         rotations_.emplace_back(column.back() / length, below / length);
         column.back() = length;
         right_.emplace_back();
@@ -53,6 +57,7 @@ private:
     std::vector<std::vector<number>> triangle_;
     std::vector<rotation> rotations_;
     std::vector<number> right_ = {1.0};
+    double largest_ = 0;
 };
 
 }  // namespace vexlite::detail

@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include <vexlite/matmul.hpp>
 #include <vexlite/reductions.hpp>
 #include <vexlite/scalar.hpp>
 
@@ -16,13 +17,22 @@ concept solution =
                       sizeof(value_type_t<X>) >= sizeof(float),
                   "vexlite: a solver's x is a vector or array of float, double or their complex numbers">;
 
-/// A matrix, a callable that returns `A x`, or one that writes `A x` to its second argument.
-template <class A, class X>
-concept linear_operator = std::invocable<const A&, const X&, X&> || std::invocable<const A&, const X&> ||
-    requires(const A& a, const X& x) {
-    a.rows();
-    a* x;
+namespace detail {
+
+template <class A>
+concept sparse = requires(const A& a) {
+    a.nonzeros();
 };
+
+}  // namespace detail
+
+/// A sparse or dense matrix, a callable that returns `A x`, or one that writes `A x` to its second argument.
+template <class A, class X>
+concept linear_operator =
+    detail::holds<(detail::sparse<A> || shaped<A> || std::invocable<const A&, const X&, X&> ||
+                   std::invocable<const A&, const X&>),
+                  "vexlite: a solver's A or M is a csr_matrix, an array, or a callable that is not mutable "
+                  "and takes (x) or (x, result)">;
 
 struct no_preconditioner {};
 
@@ -39,11 +49,13 @@ void multiply_and_reduce(const A& a, const X& in, X& out, const Reduce& reduce, 
     const auto assign_all = [&](const auto& product) {
         vexlite::tie(out, totals...) = std::tuple_cat(std::tuple(as_expression(product)), reduce(product));
     };
-    if constexpr (std::invocable<const A&, const X&, X&> && !requires { a.shape(); }) {
+    if constexpr (sparse<A>) {
+        assign_all(a * in);
+    } else if constexpr (device_value<A>) {
+        assign_all(vexlite::matmul(a, in));
+    } else if constexpr (std::invocable<const A&, const X&, X&>) {
         a(in, out);
         if constexpr (sizeof...(totals) > 0) vexlite::tie(totals...) = reduce(out);
-    } else if constexpr (requires { a.rows(); }) {
-        assign_all(a * in);
     } else {
         assign_all(a(in));
     }

@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include <vexlite/solvers/operators.hpp>
 #include <vexlite/solvers/options.hpp>
@@ -51,29 +52,36 @@ solver_result solve(const A& a, const B& b, X& x, const solver_options& options,
         throw size_error(
             concat("vexlite: a solver is given ", given.size(), " elements in b and ", x.size(), " in x"));
     const double size_of_b = vexlite::norm(given);
-    if (size_of_b == 0) return x = 0, solver_result{.converged = true};
+    if (size_of_b == 0) x = 0;
 
     const std::size_t limit = options.max_iterations.value_or(std::max(10 * x.size(), x.size()));
     Method method(a, x, m, options);
     solver_result result;
-    for (bool has_broken_down = false;;) {
+    X best = x;
+    double least = std::numeric_limits<double>::max();
+    bool has_broken_down = false;
+    for (int starts = 0;; ++starts) {
         multiply_into(a, x, method.r);
         method.r = given - method.r;
         const real scale = vexlite::norm(method.r);
-        const bool has_fallen = result.iterations == 0 || scale / size_of_b < result.residual;
-        result.residual = scale / size_of_b;
+        const double earlier = std::exchange(result.residual, scale == 0 ? 0 : scale / size_of_b);
+        // Rounding at a peak of the first run can leave it worse than it began, and a second then mends that.
+        const bool goes_on = starts < 2 || result.residual < earlier;
         const auto end = [&](solver_status why) {
+            if (why > out_of_iterations && starts > 0 &&
+                (!is_finite(result.residual) || least < result.residual))
+                x = best, result.residual = least;
             return solver_result{why == converged, result.iterations, result.residual, why};
         };
         if (!is_finite(result.residual)) return end(not_finite);
         if (result.residual <= options.tolerance) return end(converged);
-        if (has_broken_down && !has_fallen) return end(breakdown);
+        if (has_broken_down && !goes_on) return end(breakdown);
         if (result.iterations == limit) return end(out_of_iterations);
-        if (!has_fallen) return end(stalled);
+        if (!goes_on) return end(stalled);
+        if (result.residual < least) best = x, least = result.residual;
 
         // A second start aims lower, as rounding has already parted estimate and truth.
-        const double goal =
-            options.tolerance / result.residual / (result.iterations > 0 && !method.is_full() ? 2 : 1);
+        const double goal = options.tolerance / result.residual / (starts > 0 && !method.is_full() ? 2 : 1);
         method.r /= scale;
         method.start(scale, static_cast<real>(goal));
         has_broken_down = iterate(method, goal, limit, options, result);

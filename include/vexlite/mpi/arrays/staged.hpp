@@ -74,7 +74,7 @@ auto staged(world& ranks, const E& e, const handle<slab>& destination = {}) {
         return e;
     } else {
         // Braces fix the order, which must be the same on all ranks.
-        const auto rebuilt = with_operands(e, [&](const auto&... each) {
+        auto rebuilt = with_operands(e, [&](const auto&... each) {
             return std::apply([&](const auto&... operands) { return with_parts(e, {}, operands...); },
                               std::tuple{staged(ranks, each)...});
         });
