@@ -86,6 +86,17 @@ BOOST_AUTO_TEST_CASE(a_product_with_a_whole_factor_sends_nothing) {
     });
 }
 
+BOOST_AUTO_TEST_CASE(a_sum_over_the_rows_sends_only_partial_products) {
+    on_worlds({one_busy_rank, uneven_ranks}, [](const vx::mpi::context& world) {
+        const twins<float> a(world, {50, 3});
+        const auto gram = [](const auto& u) { return vx::matmul(vx::transpose(u), u); };
+        BOOST_TEST(traffic_of(world, [&] { BOOST_TEST(same_value(a, gram, 1e-4)); }).bytes <=
+                   2 * sizeof(float) * 9);
+        BOOST_TEST(same_value(
+            a, [](const auto& u) { return vx::matmul(u(range(-1, 0, -2), 1), u(range(0, 25))); }, 1e-4));
+    });
+}
+
 BOOST_AUTO_TEST_CASE(a_solver_takes_a_stencil) {
     on_worlds({three_ranks}, [](const vx::mpi::context& world) {
         const twins<float> solution(world, {9, 4});

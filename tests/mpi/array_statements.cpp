@@ -60,6 +60,9 @@ BOOST_AUTO_TEST_CASE(views_of_expressions_and_reshapes) {
         BOOST_TEST(same_value(a, [](const auto& u) { return vx::diagonal(u); }));
         BOOST_TEST(same_value(a, [](const auto& u) { return u(3, 2); }));
         BOOST_TEST(same_value(a, [](const auto& u) { return u(range(0, 0)); }));
+        BOOST_TEST(same_effect(a, [](auto& u) { swap(u(1), u(-2)); }));
+        twins<float> empty(world, {0, 3});
+        BOOST_TEST(same_effect(empty, [&](auto& u) { u = a.plain(0, 0); }));
         BOOST_TEST(same_effect(a, [](auto& u) { vx::tie(u(0), u(-1)) = std::tuple(u(-1), u(0) + u(3)); }));
     });
 }
@@ -141,6 +144,13 @@ BOOST_AUTO_TEST_CASE(mistakes_are_thrown_on_all_ranks) {
         using support::throws;
         vx::mpi::array<float> u = vx::mpi::full(world, {6, 4}, 2.0F), other = u(range(1, {}));
         BOOST_TEST(throws<vx::size_error>([&] { u = other; }, {"{5, 4}", "{6, 4}"}));
+        const vx::mpi::array<float> none;
+        BOOST_TEST(none.to_host().empty());
+        BOOST_TEST(throws<vx::size_error>([&] { u = none; }, {"{0}"}));
+        BOOST_TEST(throws<vx::argument_error>([&] { vx::tie(u(0), u(range(0, 4), 0)) = 1; }, {"overlap"}));
+        const auto both = [](const auto& name) { return std::tuple(name, -name); };
+        BOOST_TEST(throws<vx::unsupported_error>([&] { vx::tie(u(0), u(-1)) = vx::let(u(1) * 2, both); },
+                                                 {"vx::let"}));
         BOOST_TEST(throws<vx::unsupported_error>([&] { vx::reshape(u, {4, 6}) = 1; }, {"reshape the value"}));
         BOOST_TEST(throws<vx::size_error>(
             [&] {

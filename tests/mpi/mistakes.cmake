@@ -8,7 +8,8 @@ string(REGEX REPLACE " *//[^\n]*" "" statements "${statements}")
 file(WRITE mistakes.cpp "#include <vexlite/mpi.hpp>
 namespace vx = vexlite;
 void mistakes(vx::mpi::vector<float>& x, vx::mpi::vector<int>& k, vx::vector<float>& plain, vx::scalar<float>& s,
-              const vx::csr_matrix<float>& plain_matrix, vx::mpi::vector<short>& z, vx::mpi::vector<unsigned>& u) {
+              const vx::csr_matrix<float>& plain_matrix, vx::mpi::vector<short>& z, vx::mpi::vector<unsigned>& u,
+              vx::mpi::array<float>& a) {
 #line 1 \"mistake\"
 ${statements}}
 ")

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include <vexlite/codegen/layout.hpp>
+#include <vexlite/errors.hpp>
 
 namespace vexlite::detail {
 
@@ -70,6 +71,11 @@ VEXLITE_LAZY bool repeats_elements(const layout& whole) {
             return true;
     }
     return false;
+}
+
+[[noreturn]] inline void throw_targets_overlap() {
+    throw argument_error("vexlite: two targets of one statement overlap, so the result has no one meaning; "
+                         "give each its own elements");
 }
 
 }  // namespace vexlite::detail

@@ -22,6 +22,9 @@ public:
     /// Of all ranks together, as is the shape.
     size_type size() const { return host_size(leaf_.map->chain[0].size()); }
     bool empty() const { return size() == 0; }
+    std::vector<T> to_host() const {
+        return empty() ? std::vector<T>() : indexed<Target, T, true>::to_host();
+    }
     mpi::context context() const { return mpi::context(checked_slab().owner); }
 
     // For the library's own layers.
@@ -61,6 +64,10 @@ public:
         detail::assign(std::tie(*this), source);
         return *this;
     }
+
+    /// Exchanges the elements.
+    // NOLINTNEXTLINE(bugprone-exception-escape): it is a statement on the device, which can be refused
+    friend void swap(array_view a, array_view b) { detail::assign(std::tie(a, b), b, a); }
 };
 
 /// An array that is divided along axis 0. All ranks make the same calls, with global shapes and indices.
@@ -105,7 +112,8 @@ public:
     ~array() = default;
 
     array& operator=(const array& source) {
-        if (this != &source && (source.leaf_.held || !this->empty())) detail::assign(std::tie(*this), source);
+        if (!source.leaf_.held && this->empty()) return *this = array();
+        if (this != &source) detail::assign(std::tie(*this), source);
         return *this;
     }
 

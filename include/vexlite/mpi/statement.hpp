@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <vexlite/assignment.hpp>
+#include <vexlite/codegen/overlap.hpp>
 #include <vexlite/mpi/localize.hpp>
 #include <vexlite/mpi/partials.hpp>
 #include <vexlite/reductions.hpp>
@@ -57,9 +58,8 @@ std::uint64_t checked_size(const world_search& search, bool communicates, const 
         }
         size = measure_all();
         if (search.found == nullptr && size > 0) {
-            throw argument_error(
-                "vexlite: nothing in the statement has a distributed context; construct a vector "
-                "with one, or use element_index(world, n)");
+            throw argument_error("vexlite: nothing in the statement has a distributed context; construct a "
+                                 "vector or array with one, or use element_index(world, n)");
         }
     };
     if (search.found == nullptr) {
@@ -178,9 +178,7 @@ private:
                 if (!each.adopts_size()) size = common_size(size, each.slot->size);
                 int writers = 0;
                 each_vector([&](const auto& other) { writers += other.writes_to(&each.slot) ? 1 : 0; });
-                if (writers > 1)
-                    throw argument_error(
-                        "vexlite: two targets of one tie overlap, so the result has no one meaning");
+                if (writers > 1) throw_targets_overlap();
             });
             if (!(Assignments::is_vector && ...) && search.found == nullptr) {
                 throw argument_error(

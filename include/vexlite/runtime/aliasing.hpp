@@ -56,8 +56,7 @@ inline void check_targets_apart(const bound_statement& statement) {
                 (nodes[k].is_vector()
                      ? nodes[earlier].is_vector() && overlap(statement.plans[k], statement.plans[earlier])
                      : a.memory == b.memory))
-                throw argument_error("vexlite: two targets of one statement overlap, so the result has no "
-                                     "one meaning; give each its own elements");
+                throw_targets_overlap();
             if (a.memory != nullptr && b.memory != nullptr && are_nested(*a.memory, *b.memory))
                 throw argument_error(
                     "vexlite: OpenCL forbids writing a buffer and its sub-buffer in one kernel; assign them "

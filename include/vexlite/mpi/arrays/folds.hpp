@@ -113,6 +113,33 @@ handle<slab> variance_across(world& ranks, const E& operand, const chosen_axes& 
     return evaluated<real>(ranks, where(squares < error * error, 0, squares - error * error)).held;
 }
 
+/// A product whose sum runs across the ranks: each multiplies its own terms.
+template <class E>
+handle<slab> multiply_across(world& ranks, const E& product) {
+    constexpr type result = stored_as<E>;
+    const product_geometry& geometry = options_of<product_geometry>(product);
+    const auto by_terms = [&]<class Flat>(const Flat& flat, const factor_layout& factor) {
+        const auto view = [&](const layout& all) {
+            return layout{all.offset + factor.batches.offset, {factor.depth, factor.lines}};
+        };
+        const memory_handle own =
+            evaluated<stored_as<Flat>>(ranks, as_expression(relaid(flat, view))).held->memory;
+        return view_of<stored_as<Flat>>(
+            own, row_major({ranks.own_block(geometry.depth()).size, factor.lines.extent}));
+    };
+    const auto left = by_terms(proto::child_c<0>(product), geometry.factors[0]);
+    const auto right = by_terms(proto::child_c<1>(product), geometry.factors[1]);
+    const partial_rows partials(ranks, ranks.blocks().of_all(geometry.depth()), geometry.results());
+    const memory_handle own = partials.lease_own(result);
+    if (partials.has_own())
+        ranks.attempt([&] {
+            store(local_array<result>{own},
+                  vexlite::flatten(vexlite::matmul(vexlite::transpose(left), right, {geometry.precision})));
+        });
+    // The sum of integers is wider, and narrows as the product's own would have wrapped.
+    return partials.folded<reducer::sum, result>(own);
+}
+
 /// Running sums along axis 0 or, if `is_flat`, through all elements.
 template <type Sum, class E>
 handle<slab> scan_across(world& ranks, const E& operand, bool is_flat) {

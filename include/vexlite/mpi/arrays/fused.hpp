@@ -19,22 +19,43 @@ row_graph checked_graph(world& ranks, std::tuple<Targets&...> targets, const Sou
     return *std::move(graph);
 }
 
+/// Whether it uses a name from `let` that it does not declare.
+constexpr bool borrows_name(node_list nodes) {
+    const auto has = [&](node_kind kind) {
+        return std::any_of(nodes.begin(), nodes.end(), [&](const node& n) { return n.kind == kind; });
+    };
+    return has(node_kind::name) && !has(node_kind::declaration);
+}
+
+inline job job_for(const row_graph& graph, int k) {
+    const row_graph::vertex& target = graph.vertices[k];
+    const auto parts =
+        target.chain.size() == 1 ? division_of(target.chain[0], target.memory->held) : std::nullopt;
+    if (!parts)
+        throw unsupported_error("vexlite: this reshaped target has no axis along which the ranks divide it; "
+                                "reshape the value instead");
+    for (int earlier = graph.nodes[k].first - 1; earlier >= 0; earlier = graph.nodes[earlier].first - 1) {
+        if (graph.vertices[earlier].memory != target.memory) continue;
+        const layout &a = target.chain[0], &b = graph.vertices[earlier].chain.back();
+        if (a.lowest() < b.lowest() + b.span() &&
+            step_sum().add(a.axes).add(b.axes).reaches(b.lowest() + b.span() - 1 - a.lowest()))
+            throw_targets_overlap();
+    }
+    return {{graph.nodes[k].first, k + 1}, *parts};
+}
+
 /// One for all assignments if their targets are divided alike, and otherwise one for each.
-inline std::vector<job> jobs_for(world& ranks, const row_graph& graph) {
+inline std::vector<job> jobs_for(const row_graph& graph) {
     std::vector<job> jobs;
-    ranks.insist([&] {
-        for (int k = length_of(graph.nodes) - 1; k >= 0; k = graph.nodes[k].first - 1) {
-            const row_graph::vertex& target = graph.vertices[k];
-            const auto parts =
-                target.chain.size() == 1 ? division_of(target.chain[0], target.memory->held) : std::nullopt;
-            if (!parts)
-                throw unsupported_error("vexlite: the rows of this reshaped target do not lie each on one "
-                                        "rank; reshape the value instead");
-            jobs.insert(jobs.begin(), {{graph.nodes[k].first, k + 1}, *parts});
-        }
-    });
+    for (int k = length_of(graph.nodes) - 1; k >= 0; k = graph.nodes[k].first - 1)
+        jobs.insert(jobs.begin(), job_for(graph, k));
     if (std::all_of(jobs.begin(), jobs.end(), [&](const job& each) { return each.parts == jobs[0].parts; }))
         return {{{0, graph.nodes.size()}, jobs[0].parts}};
+    for (const job& each : jobs) {
+        if (borrows_name(graph.nodes.subspan(host_size(each.nodes.first), host_size(each.nodes.size()))))
+            throw unsupported_error("vexlite: these targets lie on different ranks, so they cannot share a "
+                                    "name from vx::let; name the value with auto");
+    }
     return jobs;
 }
 
@@ -65,7 +86,8 @@ bool try_assign(world& ranks, std::tuple<slab_terminal<T>...> targets, const Sou
     row_graph graph = std::apply(
         [&](auto&... each) { return checked_graph(ranks, std::tie(each...), sources...); }, targets);
     if (product_of(graph.shape) == 0) return true;
-    const std::vector<job> jobs = jobs_for(ranks, graph);
+    std::vector<job> jobs;
+    ranks.insist([&] { jobs = jobs_for(graph); });
     return row_plan(ranks, graph, jobs).run(true, [&](std::size_t which, const node_part* parts) {
         if (jobs.size() == 1) return assign_some(parts, std::make_index_sequence<count>());
         [&]<std::size_t... J>(std::index_sequence<J...>) {

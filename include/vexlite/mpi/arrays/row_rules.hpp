@@ -207,7 +207,9 @@ struct rule_for<matmul_tag> {
                     return make_stage(product_geometry{{factor_for(0, part).first, factor_for(1, part).first},
                                                        whole.precision});
                 },
-                [=](int which, const interval& part) { return factor_for(which, part).second; }};
+                [=](int which, const interval& part) { return factor_for(which, part).second; },
+                // The ranks divide a transposed left factor, or a vector, along the sum.
+                !is_batch && whole.depth() > 1 && (rows == 1 || !whole.factors[0].lies_along_depth())};
     }
 };
 

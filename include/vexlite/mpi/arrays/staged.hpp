@@ -42,6 +42,14 @@ struct across_rows<transform_tag<Kind>> {
     }
 };
 
+template <>
+struct across_rows<matmul_tag> {
+    template <class E>
+    static handle<slab> evaluate(world& ranks, const E& e, const handle<slab>& /*destination*/) {
+        return multiply_across(ranks, e);
+    }
+};
+
 /// The flat result of a stage whose operands have no distributed stage.
 template <class E>
 handle<slab> result_of_stage(world& ranks, const E& e, const handle<slab>& destination) {

@@ -64,7 +64,7 @@ void assign_slabs(world& ranks, const std::tuple<slab_terminal<T>...>& targets, 
     const handle<slab> destination = ranks.size() > 1 ? destination_for(targets, sources...) : nullptr;
     const auto attempt = [&]<class... Given>(const Given&... given) {
         if constexpr ((slab_leaf<Given> && ...)) {
-            if (((proto::value(given).held == destination) && ...)) return true;
+            if (destination && ((proto::value(given).held == destination) && ...)) return true;
         }
         return try_assign(ranks, targets, given...);
     };
@@ -149,8 +149,12 @@ struct array_entry_points : entry_points {
         constexpr bool suit = ((distributed_array<Targets> || is_scalar<Targets>)&&...) || are_whole;
         static_assert(suit, "vexlite: the targets of a statement on distributed arrays are all such arrays, "
                             "or all plain; a vx::mpi::vector cannot be mixed with them");
+        constexpr bool shares_name =
+            ((is_scalar<Targets> && borrows_name(nodes_of<expression_of<Sources>>)) || ...);
+        static_assert(!shares_name, "vexlite: across ranks a reduction cannot share a name from vx::let with "
+                                    "an array's value; name the value with auto");
         using checked = statement<assignment_to<Targets, Sources>...>;
-        if constexpr (suit && (supported_on_arrays<expression_of<Sources>> && ...) &&
+        if constexpr (suit && !shares_name && (supported_on_arrays<expression_of<Sources>> && ...) &&
                       reductions_feed_scalars(checked::nodes) && scalars_get_single_values(checked::nodes)) {
             std::apply(
                 [&](Targets&... each) {
@@ -248,7 +252,12 @@ private:
                 (widen(adopts[J] ? find_shape(sources) : shape_of(std::get<J>(leaves).map->chain[0])), ...);
             });
             if (!shape) return;
-            ((adopts[J] ? void(std::get<J>(leaves) = new_array<T>(ranks, *shape)) : void()), ...);
+            // As on one device, it keeps a shape that the value broadcasts to.
+            const auto renew = [&]<detail::type Element>(slab_terminal<Element>& leaf) {
+                if (!leaf.held || !stretches_to(*shape, shape_of(leaf.map->chain[0])))
+                    leaf = new_array<Element>(ranks, *shape);
+            };
+            ((adopts[J] ? renew(std::get<J>(leaves)) : void()), ...);
         }
         assign_slabs(ranks, leaves, sources...);
         ((adopts[J] ? std::get<J>(targets).adopt(std::get<J>(leaves)) : void()), ...);
