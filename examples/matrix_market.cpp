@@ -24,15 +24,19 @@ public:
         const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "r"),
                                                                    std::fclose);
         if (!file) throw std::runtime_error("cannot open " + path);
-        static std::string cause = "it holds a dense array";
+        // Only its first complaint is about the file.
+        static std::string cause;
         cholmod_l_start(&common_);
         common_.print = 0;
         common_.prefer_binary = 1;
-        common_.error_handler = [](int, const char*, int, const char* message) { cause = message; };
+        common_.error_handler = [](int, const char*, int, const char* message) {
+            if (cause.empty()) cause = message;
+        };
         int kind = 0;
         auto* read = static_cast<cholmod_sparse*>(cholmod_l_read_matrix(file.get(), 1, &kind, &common_));
         if (read == nullptr || kind != CHOLMOD_SPARSE)
-            throw std::runtime_error(path + " is no sparse Matrix Market file in plain ASCII: " + cause);
+            throw std::runtime_error(path + " is no sparse Matrix Market file in plain ASCII: " +
+                                     (read != nullptr ? "it holds a dense array" : cause));
         triplets = cholmod_l_sparse_to_triplet(read, &common_);
         cholmod_l_free_sparse(&read, &common_);
         if (triplets == nullptr) throw std::runtime_error(cause);

@@ -10,12 +10,10 @@
 
 namespace compare {
 
-
-
 template <class Way, class... Arguments>
 Way fastest(const std::vector<Way>& ways, Arguments... arguments) {
-const auto time = [&](const Way& way) {
-way(arguments...);
+    const auto time = [&](const Way& way) {
+        way(arguments...);
         require_cuda(cudaStreamSynchronize(nullptr));
         const auto start = std::chrono::steady_clock::now();
         for (int call = 0; call < 20; ++call) way(arguments...);
@@ -47,7 +45,7 @@ product<Real> best_product(const problem& task, Real* x, Real* y) {
     };
 
     const auto from = dense(x), to = dense(y);
-std::vector<product<Real>> ways;
+    std::vector<product<Real>> ways;
     for (const cusparseSpMVAlg_t algorithm : {CUSPARSE_SPMV_CSR_ALG1, CUSPARSE_SPMV_CSR_ALG2}) {
         cusparseSpMatDescr_t described = nullptr;
         require_success(cusparseCreateCsr(&described, rows, rows, task.matrix_entries, starts.as<int>(),
@@ -67,9 +65,10 @@ std::vector<product<Real>> ways;
         const cuda_buffer scratch(bytes);
         call(cusparseSpMV_preprocess, scratch.as<void>());
         ways.push_back([=, owned = std::tuple(starts, columns, values)](Real* in, Real* out) {
-cusparseDnVecSetValues(from.get(), in);
-cusparseDnVecSetValues(to.get(), out);
-call(cusparseSpMV, scratch.as<void>()); });
+            cusparseDnVecSetValues(from.get(), in);
+            cusparseDnVecSetValues(to.get(), out);
+            call(cusparseSpMV, scratch.as<void>());
+        });
     }
     return fastest(ways, x, y);
 }

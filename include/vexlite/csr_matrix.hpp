@@ -103,7 +103,7 @@ public:
         detail::sparse_pattern turned = detail::pattern_of<std::uint32_t, std::uint32_t>(
             cols(), rows(), own.columns, own.entry_rows(), values.size());
         values = turned.entries_from<T>(values);
-        if (detail::places order = own.entry_of; !order.empty()) {
+        if (detail::position_list order = own.entry_of; !order.empty()) {
             for (std::uint32_t& entry : order) entry = turned.entry_of[entry];
             turned.entry_of = std::move(order);
         }

@@ -79,8 +79,9 @@ BOOST_AUTO_TEST_CASE(a_product_with_a_whole_factor_sends_nothing) {
                                           {{5, 2, 4}, {5, 4, 3}}}) {
             const twins<float> a(world, left), b(world, right, 2);
             const auto layer = [&](const auto& u) { return max(vx::matmul(u, b.plain) + 1, 0); };
-            const vx::mpi::traffic sent =
-                traffic_of(world, [&] { BOOST_TEST(same_value(a, layer, 1e-5), left << " by " << right); });
+            const vx::mpi::traffic sent = traffic_of(world, [&] {
+                BOOST_TEST(same_value(a, layer, 1e-5), a.plain.shape() << " by " << b.plain.shape());
+            });
             BOOST_TEST(sent.collectives == 0U);
         }
     });

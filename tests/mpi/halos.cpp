@@ -153,13 +153,14 @@ BOOST_AUTO_TEST_CASE(solvers_exchange_one_halo_a_product) {
             BOOST_TEST(sent.bytes == neighbours * side * sizeof(float));
         }
         const auto check = [&](const vx::solver_result& result) {
-            BOOST_TEST((result.converged && result.iterations <= 40));
+            BOOST_TEST((result.converged && result.iterations <= 50));
             BOOST_TEST(block_is(x, solution, 1e-4));
             x = 0;
         };
-        check(vx::cg(A, b, x, {}, vx::jacobi(A)));
-        check(vx::bicgstab(A, b, x));
-        check(vx::gmres(A, b, x));
+        const vx::solver_options tight = {.tolerance = 1e-6};
+        check(vx::cg(A, b, x, tight, vx::jacobi(A)));
+        check(vx::bicgstab(A, b, x, tight));
+        check(vx::gmres(A, b, x, tight));
         const auto small =
             vx::mpi::csr_matrix<float>::from_triplets(world, 3, 3, {2, 0, 2, 1}, {2, 1, 2, 1}, {1, 2, 3, 5});
         BOOST_TEST((small.diagonal().to_host() == std::vector<float>{0, 5, 4}));

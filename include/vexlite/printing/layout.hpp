@@ -9,7 +9,7 @@
 
 namespace vexlite::detail {
 
-inline constexpr std::uint64_t edge_items = 3;
+inline constexpr std::uint64_t shown_at_edge = 3;
 
 VEXLITE_LAZY bool is_abbreviated(const extents& shape) { return product_of(shape) > 1000; }
 
@@ -17,9 +17,9 @@ VEXLITE_LAZY bool is_abbreviated(const extents& shape) { return product_of(shape
 VEXLITE_LAZY std::vector<std::int64_t> shown_positions(const extents& shape) {
     layout corners;
     for (const auto& [extent, stride] : row_major(shape).axes) {
-        const bool is_cut = extent > 2 * edge_items;
-        if (is_cut) corners.axes.push_back({2, static_cast<std::int64_t>(extent - edge_items) * stride});
-        corners.axes.push_back({is_cut ? edge_items : extent, stride});
+        const bool is_cut = extent > 2 * shown_at_edge;
+        if (is_cut) corners.axes.push_back({2, static_cast<std::int64_t>(extent - shown_at_edge) * stride});
+        corners.axes.push_back({is_cut ? shown_at_edge : extent, stride});
     }
     std::vector<std::int64_t> positions(host_size(corners.size()));
     for (std::size_t k = 0; k < positions.size(); ++k)
@@ -31,11 +31,11 @@ VEXLITE_LAZY std::vector<std::int64_t> shown_positions(const extents& shape) {
 VEXLITE_LAZY void lay_out_block(std::string& out, const std::string*& next, const extents& shape,
                                 std::size_t depth) {  // NOLINT(misc-no-recursion)
     const std::size_t inner = shape.size() - depth - 1, line_width = 75 - shape.size();
-    const bool is_cut = is_abbreviated(shape) && shape[depth] > 2 * edge_items;
+    const bool is_cut = is_abbreviated(shape) && shape[depth] > 2 * shown_at_edge;
     const std::string indent(depth + 1, ' ');
     out += '[';
-    for (std::uint64_t k = 0; k < (is_cut ? 2 * edge_items + 1 : shape[depth]); ++k) {
-        const bool is_gap = is_cut && k == edge_items;
+    for (std::uint64_t k = 0; k < (is_cut ? 2 * shown_at_edge + 1 : shape[depth]); ++k) {
+        const bool is_gap = is_cut && k == shown_at_edge;
         const std::string word = is_gap ? "..." : inner == 0 ? *next++ : "";
         if (k > 0 && inner == 0 && out.size() - out.rfind('\n') + word.size() <= line_width) {
             out += ' ';

@@ -98,9 +98,9 @@ std::vector<std::string> formatted(const std::vector<T>& values, const std::ios&
         for (const T each : values) texts.push_back(concat(each));
         align_right(texts);
     } else if constexpr (is_complex(type_of<T>)) {
-        std::vector<double> reals, imaginaries;
-        for (const T& each : values) reals.push_back(each.real()), imaginaries.push_back(each.imag());
-        texts = formatted_reals<typename T::value_type>(reals, stream);
+        std::vector<double> real_parts, imaginaries;
+        for (const T& each : values) real_parts.push_back(each.real()), imaginaries.push_back(each.imag());
+        texts = formatted_reals<typename T::value_type>(real_parts, stream);
         std::vector<std::string> ends =
             formatted_reals<typename T::value_type>(imaginaries, stream, std::ios::showpos);
         for (std::size_t k = 0; k < texts.size(); ++k)

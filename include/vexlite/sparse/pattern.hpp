@@ -11,14 +11,14 @@
 
 namespace vexlite::detail {
 
-using places = std::vector<std::uint32_t>;
+using position_list = std::vector<std::uint32_t>;
 
 struct sparse_pattern {
     std::uint64_t rows = 0, cols = 0;
     std::vector<std::uint64_t> row_starts;
-    places columns;
+    position_list columns;
     /// The entry that each of the user's values adds to. Empty if they are the entries themselves.
-    places entry_of;
+    position_list entry_of;
 
     std::uint64_t value_count() const { return entry_of.empty() ? columns.size() : entry_of.size(); }
 
@@ -27,8 +27,8 @@ struct sparse_pattern {
         return {rows, cols, row_starts, columns, entries};
     }
 
-    places entry_rows() const {
-        places all;
+    position_list entry_rows() const {
+        position_list all;
         for (std::uint32_t row = 0; row < rows; ++row) all.resize(host_size(row_starts[row + 1]), row);
         return all;
     }
@@ -76,12 +76,12 @@ template <std::integral Row, std::integral Column>
 sparse_pattern pattern_of(std::uint64_t rows, std::uint64_t cols, std::span<const Row> row_of,
                           std::span<const Column> column_of, std::size_t values) {
     check_triplets(rows, cols, row_of, column_of, values);
-    places ends(host_size(rows) + 1), order(values);
+    position_list ends(host_size(rows) + 1), order(values);
     for (const Row row : row_of) ++ends[static_cast<std::size_t>(row) + 1];
     std::partial_sum(ends.begin(), ends.end(), ends.begin());
     for (std::uint32_t k = 0; k < values; ++k) order[ends[static_cast<std::size_t>(row_of[k])]++] = k;
 
-    sparse_pattern made = {rows, cols, {0}, {}, places(values)};
+    sparse_pattern made = {rows, cols, {0}, {}, position_list(values)};
     auto next = order.begin();
     for (std::size_t row = 0; row < rows; ++row) {
         const auto first = next, last = order.begin() + ends[row];

@@ -17,13 +17,13 @@ public:
     explicit sparse_structure(sparse_pattern given) : pattern(std::move(given)) {}
 
     /// Where `matrix` stores each entry.
-    places slots_in(const device_matrix& matrix) const {
+    position_list slots_in(const device_matrix& matrix) const {
         if (matrix.entries->size > max_matrix_side) {
             throw size_error(concat("vexlite: a CSR matrix that stores ", matrix.entries->size,
                                     " entries can only multiply; the limit for more is ", max_matrix_side));
         }
         const auto arrays = pattern.with(pattern.columns);
-        places slots(pattern.columns.size());
+        position_list slots(pattern.columns.size());
         sparse_layout(arrays, sparse_tuning_for(*matrix.context))
             .for_each_entry([&](std::uint64_t /*lane*/, std::uint64_t entry, std::uint64_t slot) {
                 slots[host_size(entry)] = static_cast<std::uint32_t>(slot);
@@ -35,8 +35,8 @@ public:
     handle<const device_matrix> assembler(const device_matrix& matrix) {
         const std::lock_guard lock(mutex_);
         if (assembler_) return assembler_;
-        const places slots = slots_in(matrix);
-        places from(host_size(pattern.value_count())), to(from.size());
+        const position_list slots = slots_in(matrix);
+        position_list from(host_size(pattern.value_count())), to(from.size());
         std::iota(from.begin(), from.end(), 0U);
         for (const std::uint32_t k : from) to[k] = slots[pattern.entry_of.empty() ? k : pattern.entry_of[k]];
         return assembler_ = ones(*matrix.context, matrix.entries->size, from.size(), to, from);
@@ -46,8 +46,8 @@ public:
     handle<const device_matrix> picker(const device_matrix& matrix) {
         const std::lock_guard lock(mutex_);
         if (picker_) return picker_;
-        const places slots = slots_in(matrix), rows = pattern.entry_rows();
-        places from, to;
+        const position_list slots = slots_in(matrix), rows = pattern.entry_rows();
+        position_list from, to;
         for (std::size_t entry = 0; entry < slots.size(); ++entry) {
             if (rows[entry] != pattern.columns[entry]) continue;
             from.push_back(slots[entry]);
