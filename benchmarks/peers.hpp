@@ -34,7 +34,7 @@ std::vector<peer> choose_peers(const opened_device& device, const options& chose
 
 peer vexlite_peer();
 // vexlite running one of the simple statements.
-peer unit_peer(const char* name, array_job job, std::function<bool(const problem&)> enters);
+peer unit_peer(const char* name, array_job job, const std::function<bool(const problem&)>& enters);
 peer lattice_peer();
 peer device_copy_peer();
 peer bare_enqueue_peer();

@@ -13,7 +13,9 @@
 
 #include <vexlite.hpp>
 #ifdef WITH_OPTIONAL_HEADERS
+#include <vexlite/npy.hpp>
 #include <vexlite/odeint.hpp>
+#include <vexlite/solvers.hpp>
 #include <vexlite/tuner.hpp>
 #endif
 #ifdef WITH_MPI

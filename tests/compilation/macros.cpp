@@ -8,7 +8,9 @@
 
 #include <vexlite.hpp>
 #include <vexlite/mpi.hpp>
+#include <vexlite/npy.hpp>
 #include <vexlite/odeint.hpp>
+#include <vexlite/solvers.hpp>
 #include <vexlite/tuner.hpp>
 
 #if !defined(emit) || !defined(slots) || !defined(signals) || !defined(min) || !defined(max) || \

@@ -23,7 +23,9 @@
 #include <vector>
 
 #include <vexlite/fft/unit_root.hpp>
+#include <vexlite/npy.hpp>
 #include <vexlite/odeint.hpp>
+#include <vexlite/solvers.hpp>
 #include <vexlite/tuner.hpp>
 #ifdef WITH_MPI
 #include <vexlite/mpi.hpp>

@@ -64,11 +64,11 @@ VEXLITE_LAZY std::vector<product_tile> portable_tiles(const context_state& conte
     const matmul_tuning& tuned = context.tuned.matmul;
     const std::uint64_t item =
         context.limits().has_few_registers ? 2 : std::min<std::uint64_t>(tuned.item, 64 / value_bytes);
-    const std::uint64_t small = std::min<std::uint64_t>(item, 4), depth = tuned.depth;
+    const std::uint64_t lesser = std::min<std::uint64_t>(item, 4), depth = tuned.depth;
     std::vector<product_tile> tiles = {
         {tuned.tile, 0, item, item, depth, 1, 2},
-        {std::min<std::uint64_t>(tuned.tile, 64), 0, small, small, depth, 0.7, 4},
-        {32, 0, small, small, depth, 0.5, 8}};
+        {std::min<std::uint64_t>(tuned.tile, 64), 0, lesser, lesser, depth, 0.7, 4},
+        {32, 0, lesser, lesser, depth, 0.5, 8}};
     for (product_tile& tile : tiles) {
         const auto is_too_large = [&] {
             return 4 * tile.depth * (tile.rows + 4) * value_bytes + 256 >
