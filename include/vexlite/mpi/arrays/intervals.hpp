@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <vexlite/codegen/index_map.hpp>
+#include <vexlite/expr/shape.hpp>
 #include <vexlite/mpi/partition.hpp>
 
 namespace vexlite::detail::ranks {
