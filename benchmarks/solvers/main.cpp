@@ -103,7 +103,7 @@ void race_new_values(const linear_system<Real>& system) {
     const auto finish = [&] { ctx.finish(); };
     std::vector<timing::contender> all = {{"", [&] { twice = twice.with_values(values); }, finish},
                                           {"", [&] { y = system.A * system.b; }, finish}};
-    timing::race(all, 0.005);
+    timing::race(all, ctx.device().is_gpu() ? 0.005 : 0.2);
     std::printf("with_values, %-9s %-6s %8.1f us; product %8.1f us; %.2f products, target at most 3\n",
                 system.task.name.c_str(), system.task.is_double ? "double" : "float", 1e6 * all[0].seconds,
                 1e6 * all[1].seconds, all[0].seconds / all[1].seconds);
