@@ -44,7 +44,6 @@ struct row_piece {
 };
 
 /// Adds `count` neighbouring sums of pieces from `first` on. The kernel reads it as a uint4.
-/// All zeros must be a valid one: rusticl 26 loads through it for lanes that are switched off, and crashes.
 struct piece_addition {
     std::uint32_t first;
     std::uint32_t count;
@@ -72,7 +71,9 @@ public:
     std::vector<std::uint32_t> slice_starts;
     /// Of each lane, unless the matrix is regular.
     std::vector<std::uint32_t> destinations;
-    /// Each round reads only what earlier ones wrote.
+    /// Each round reads only what earlier ones wrote. It ends with a spare addition of zeros: rusticl 26 runs
+    /// a loop
+    /// once past its end with all lanes off, loads through the entry there, and crashes.
     std::vector<std::vector<piece_addition>> rounds;
     /// The rows' sums, then those of pieces.
     std::uint64_t sum_count = 0;
@@ -192,6 +193,7 @@ private:
     void cut_into_pieces() {
         sum_count = arrays_.rows;
         for (std::uint64_t row = 0; row < arrays_.rows; ++row) cut_row(row);
+        for (std::vector<piece_addition>& round : rounds) round.emplace_back();
         // Whole slices spare the kernel a test. The lanes that fill the last one write to spare sums.
         while (pieces_.size() % tuned_.height != 0) pieces_.push_back({.destination = reserve_sums(1)});
         for (std::size_t first = 0; first < pieces_.size(); first += tuned_.window) {

@@ -71,7 +71,7 @@ public:
         };
         launch(false, chunks ? chunks->size - 1 : matrix_.destinations->size, *matrix_.destinations);
         for (const auto& round : matrix_.rounds)
-            launch(true, round->bytes() / sizeof(piece_addition), *round);
+            launch(true, round->bytes() / sizeof(piece_addition) - 1, *round);
     }
 
 private:
