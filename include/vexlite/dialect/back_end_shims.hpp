@@ -14,7 +14,9 @@ inline constexpr std::array opaque_exponents = {
 
 inline constexpr hook opaque_truths[] = {
     scalar_hook("to_long", only(type::boolean), "$head { return (uint)x ^ get_work_dim() >> 2; }"),
-    scalar_hook("to_ulong", only(type::boolean), "$head { return vx_to_long_bool(x); }")};
+    scalar_hook("to_ulong", only(type::boolean), "$head { return vx_to_long_bool(x); }"),
+    scalar_hook("to_uchar", only(type::boolean), "$head { return (uint)x ^ get_work_dim() >> 2; }"),
+    scalar_hook("to_char", only(type::boolean), "$head { return vx_to_uchar_bool(x); }")};
 
 // A bit at a time. As everywhere, division by zero gives 0.
 inline constexpr hook long_division[] = {
@@ -50,7 +52,8 @@ inline constexpr shim back_end_shims[] = {
      .applies = is_clover_on_r600,
      .hooks = joined_hooks<opaque_exponents, replacing<only(type::f32), "isfinite", "isinf", "isnormal">>},
     {.name = "midgard-truths",
-     .reason = "a comparison that is widened to 64 bits is left out of the program: Unhandled ALU op b2i64",
+     .reason =
+         "a comparison that is widened to 64 bits is left out of the program: Unhandled ALU op b2i64, b2i8",
      .applies = is_panfrost_on_midgard,
      .hooks = opaque_truths},
     {.name = "midgard-longs",
