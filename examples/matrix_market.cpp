@@ -4,6 +4,7 @@
 
 #include <complex>
 #include <cstdio>
+#include <fstream>
 #include <memory>
 #include <span>
 #include <stdexcept>
@@ -56,6 +57,18 @@ private:
     cholmod_common common_ = {};
 };
 
+/// SuiteSparse takes 1,5 or 1D5 for 1, and says nothing.
+void check_number_style(const std::string& path) {
+    std::ifstream in(path);
+    std::string line;
+    for (std::size_t number = 1; std::getline(in, line); ++number) {
+        const std::size_t at = line.find_first_of("%,dD");
+        if (at != std::string::npos && line[at] != '%')
+            throw std::runtime_error(path + ", line " + std::to_string(number) + ": a number has '" +
+                                     line[at] + "'; write it as in 1.5e3");
+    }
+}
+
 template <class T>
 bool solve(const cholmod_triplet& given, bool is_definite, const vx::solver_options& options) {
     const std::size_t n = given.nrow;
@@ -101,6 +114,7 @@ int main(int argc, char** argv) {
     try {
         app.parse(argc, argv);
         const matrix_file file(path);
+        check_number_style(path);
         const auto run =
             file.triplets->xtype == CHOLMOD_COMPLEX ? solve<std::complex<double>> : solve<double>;
         return run(*file.triplets, is_definite, options) ? 0 : 1;

@@ -185,6 +185,8 @@ BOOST_AUTO_TEST_CASE(a_matrix_market_file_is_solved_or_refused) {
     BOOST_TEST(figure_after(output, "on the host: ") < 1e-8);
     BOOST_TEST(says(solve("coordinate real general\n2 2 2\n1 1 1\n", 1), "premature EOF"));
     BOOST_TEST(says(solve("coordinate real general\n2 3 1\n1 1 1\n", 1), "not square"));
+    for (const std::string number : {"1,5", "1.5D+03"})
+        BOOST_TEST(says(solve("coordinate real general\n% d, D\n1 1 1\n1 1 " + number + "\n", 1), "line 4"));
     BOOST_TEST(says(solve("array real general\n1 1\n1\n", 1), "dense"));
 }
 
