@@ -110,4 +110,19 @@ BOOST_AUTO_TEST_CASE(a_save_that_fails_leaves_the_earlier_file) {
         throws<vx::file_error>([&] { vx::save_npy(path / "none" / "a.npy", values); }, {"No such file"}));
 }
 
+BOOST_AUTO_TEST_CASE(a_save_goes_through_links_and_to_the_longest_name) {
+    const std::filesystem::path link = path / "latest.npy", loop = path / "loop.npy";
+    std::filesystem::create_symlink(file.filename(), link);
+    // First the link has no file.
+    for (const float value : {1.0F, 2.0F}) {
+        vx::save_npy(link, values * value);
+        BOOST_TEST((is_symlink(link) && vx::load_npy<float>(ctx, file).at({0, 0}) == value));
+    }
+    std::filesystem::create_symlink(loop.filename(), loop);
+    BOOST_TEST(throws<vx::file_error>([&] { vx::save_npy(loop, values); }, {"symbolic links"}));
+    const std::filesystem::path longest = path / std::string(255, 'n');
+    vx::save_npy(longest, values);
+    BOOST_TEST((vx::load_npy<float>(ctx, longest).to_host() == values.to_host()));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

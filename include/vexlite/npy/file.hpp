@@ -62,7 +62,12 @@ private:
 VEXLITE_LAZY std::filesystem::path file_to_replace(const std::filesystem::path& path) {
     std::error_code failure;
     const std::filesystem::file_status status = std::filesystem::status(path, failure);
-    if (!std::filesystem::exists(status)) return path;
+    if (status.type() == std::filesystem::file_type::not_found) {
+        // The link's file may be yet to come. A loop of links fails in another way, and so this ends.
+        const std::filesystem::path linked = std::filesystem::read_symlink(path, failure);
+        return failure ? path : file_to_replace(path.parent_path() / linked);
+    }
+    check_file(failure);
     if (!std::filesystem::is_regular_file(status)) throw file_error("it is no regular file");
     if (!std::ofstream(path, std::ios::app)) throw file_error(last_file_error().message());
     return std::filesystem::canonical(path);

@@ -96,6 +96,8 @@ inline std::error_code last_file_error() { return {errno != 0 ? errno : EIO, std
 
 /// A name beside `path` that no other writer is likely to have.
 inline std::filesystem::path draft_name(std::filesystem::path path, std::int64_t tick = clock_ticks()) {
+    // A name may have 255 bytes at most.
+    if (text_of(path.filename()).size() > 200) path.replace_filename("vexlite");
     return path += concat(".", tick, ".tmp");
 }
 
