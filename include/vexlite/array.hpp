@@ -2,6 +2,8 @@
 
 // Arrays of any rank.
 
+#include <algorithm>
+#include <memory>
 #include <span>
 #include <tuple>
 #include <utility>
@@ -219,6 +221,21 @@ requires(expression_of<E>::root.value.kind !=
          detail::node_kind::array) void copy(const E& from, std::span<value_type_t<E>> to) {
     detail::check_copy_sizes(from.size(), to.size());
     vexlite::copy(array<value_type_t<E>>(from), to);
+}
+
+/// A `std::vector<bool>` is no contiguous range.
+template <std::same_as<bool> Bool, target To>
+void copy(const std::vector<Bool>& from, To&& to) {
+    const std::unique_ptr<Bool[]> bytes(new Bool[from.size()]);
+    std::copy(from.begin(), from.end(), bytes.get());
+    vexlite::copy(std::span<const Bool>(bytes.get(), from.size()), std::forward<To>(to));
+}
+
+template <device_value E>
+    void copy(const E&from, std::vector<bool>&to) requires std::same_as < value_type_t<E>,
+bool > {
+    detail::check_copy_sizes(from.size(), to.size());
+    to = array<value_type_t<E>>(from).to_host();
 }
 
 }  // namespace vexlite

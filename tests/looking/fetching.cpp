@@ -54,6 +54,15 @@ BOOST_AUTO_TEST_CASE(slices_views_and_expressions_reach_the_host) {
     vx::copy(a + 1, host);
     BOOST_TEST((host == floats{1, 8, 10, 4, 9, 6}));
 
+    vx::vector<bool> mask(x.context(), 3);
+    std::vector<bool> flags = {true, true, false};
+    vx::copy(flags, mask);
+    vx::copy(std::vector{false}, mask.slice(1, 2));
+    vx::copy(mask, flags);
+    BOOST_TEST((flags == std::vector{true, false, false}));
+    vx::copy(x.slice(0, 3) < 8, flags);
+    BOOST_TEST((flags == std::vector{false, true, true}));
+
     BOOST_TEST(throws<vx::size_error>([&] { x.set(6, 1); }));
     BOOST_TEST(throws<vx::size_error>([&] { a(1).at({0, 0}); }));
     BOOST_TEST(throws<vx::size_error>([&] { vx::copy(host, x.slice(0, 2)); }));
