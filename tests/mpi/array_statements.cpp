@@ -147,6 +147,9 @@ BOOST_AUTO_TEST_CASE(mistakes_are_thrown_on_all_ranks) {
         const vx::mpi::array<float> none;
         BOOST_TEST(none.to_host().empty());
         BOOST_TEST(throws<vx::size_error>([&] { u = none; }, {"{0}"}));
+        vx::scalar<float> total(world.local());
+        BOOST_TEST(throws<vx::size_error>([&] { vx::tie(u, total) = std::tuple(u + 1, max_of(u(0))); },
+                                          {"must be equal"}));
         BOOST_TEST(throws<vx::argument_error>([&] { vx::tie(u(0), u(range(0, 4), 0)) = 1; }, {"overlap"}));
         const auto both = [](const auto& name) { return std::tuple(name, -name); };
         BOOST_TEST(throws<vx::unsupported_error>([&] { vx::tie(u(0), u(-1)) = vx::let(u(1) * 2, both); },

@@ -15,6 +15,12 @@
 
 namespace vexlite::detail {
 
+VEXLITE_LAZY void check_equal_shapes(const extents& one, const extents& other) {
+    if (one != other)
+        throw size_error(concat("vexlite: the targets and reductions of one statement have the shapes ",
+                                describe(one), " and ", describe(other), "; they must be equal"));
+}
+
 VEXLITE_LAZY class shape_pass {
 public:
     static map_handle resolve(node_list nodes, std::span<const binding> bindings,
@@ -104,11 +110,8 @@ private:
             if (adopts_size(bindings_[k])) {
                 widen(of_values, shapes_[k - 1]);
                 if (own) of_empty = own;
-            } else if (own && shape && *own != *shape) {
-                throw size_error(
-                    concat("vexlite: the targets and reductions of one statement have the shapes ",
-                           describe(*shape), " and ", describe(*own), "; they must be equal"));
             } else if (own) {
+                if (shape) check_equal_shapes(*shape, *own);
                 shape = own;
             }
         }

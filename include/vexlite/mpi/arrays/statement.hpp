@@ -94,10 +94,10 @@ void assign_whole(world& ranks, std::tuple<Targets&...> targets, const Sources&.
     ranks.agree(purpose_of(0, "whole"));
 }
 
-/// The reductions in `sources`, of all ranks, and the number of elements that they reduce.
+/// The reductions in `sources`, of all ranks, and the shape that they reduce.
 template <class... Sources>
-std::pair<folder, std::uint64_t> reduce_arrays(world& ranks, const Sources&... sources) {
-    std::optional<std::pair<folder, std::uint64_t>> totals;
+std::pair<folder, extents> reduce_arrays(world& ranks, const Sources&... sources) {
+    std::optional<std::pair<folder, extents>> totals;
     const auto attempt = [&]<class... Given>(const Given&... given) {
         std::tuple unused{local_scalar<fetched_type<Given>>()...};
         row_graph graph = std::apply(
@@ -126,7 +126,7 @@ std::pair<folder, std::uint64_t> reduce_arrays(world& ranks, const Sources&... s
         const std::uint64_t width = graph.shape.empty() ? 1 : per_row(size, graph.shape[parts.axis]);
         totals.emplace(folder(scaled(parts.indices, width),
                               ranks.agree(purpose_of_reducing(std::type_identity<partials>(), size), own)),
-                       size);
+                       graph.shape);
         return true;
     };
     fused_or_staged(ranks, attempt, {}, sources...);
@@ -171,14 +171,21 @@ struct array_entry_points : entry_points {
             world& ranks = world_in(reductions...);
             if (ranks.size() == 1)
                 return ranks.insist([&] { result = detail::fetch(localised(reductions, nullptr)...); });
-            auto [totals, size] = reduce_arrays(ranks, reductions...);
-            result = {decltype(result.values){totals.template next<Reductions>()...}, size};
+            auto [totals, shape] = reduce_arrays(ranks, reductions...);
+            result = {decltype(result.values){totals.template next<Reductions>()...}, product_of(shape)};
         }
     }
 
 private:
     template <class Target>
     static constexpr bool is_scalar = kind_of<expression_of<Target>> == node_kind::device_scalar;
+
+    template <class Target>
+    static void check_beside(const Target& target, const extents& reduced) {
+        if constexpr (!is_scalar<Target>) {
+            if (!target.empty()) check_equal_shapes(shape_of(target), reduced);
+        }
+    }
 
     /// Calls `visit(targets, sources...)` for the pairs whose targets are scalars, or for the others, if any.
     template <bool OfScalars, class Visit, class... Targets, class... Sources>
@@ -213,8 +220,9 @@ private:
                 ranks.insist([&] { detail::assign(scalars, values...); });
             };
             if constexpr ((holds_distributed<Given> || ...)) {
-                folder totals = reduce_arrays(ranks, sources...).first;
-                std::apply(finish, std::tuple{totals.filled_in(sources)...});
+                std::pair<folder, extents> totals = reduce_arrays(ranks, sources...);
+                ranks.insist([&] { (check_beside(std::get<0>(pairs), totals.second), ...); });
+                std::apply(finish, std::tuple{totals.first.filled_in(sources)...});
             } else {
                 finish(sources...);
             }
