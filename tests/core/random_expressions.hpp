@@ -75,6 +75,16 @@ constexpr const auto& pick(const std::tuple<Choices...>& choices) {
     return std::get<branch(Seed, 9) % sizeof...(Choices)>(choices);
 }
 
+/// Unlike in C++, a constant is compared by its value: -1 is below any unsigned number.
+template <class Operator, class A>
+auto with_constant(const Operator& apply, int constant, const A& a) {
+    if constexpr (std::same_as<decltype(apply(constant, a)), bool>) {
+        return apply(static_cast<double>(constant), static_cast<double>(a));
+    } else {
+        return apply(constant, a);
+    }
+}
+
 template <std::uint64_t Seed, int Depth, class Leaves>
 auto integer(const Leaves& in) {
     if constexpr (Depth <= 0) {
@@ -106,7 +116,7 @@ auto integer(const Leaves& in) {
         else if constexpr (kind == 9)
             return cast<std::conditional_t<other % 2 == 0, std::int8_t, std::uint16_t>>(a);
         else if constexpr (kind == 10)
-            return pick<Seed>(integer_operators)(static_cast<int>(other % 19) - 9, a);
+            return with_constant(pick<Seed>(integer_operators), static_cast<int>(other % 19) - 9, a);
         else
             return pick<Seed>(integer_operators)(a, b());
     }
