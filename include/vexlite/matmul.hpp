@@ -22,7 +22,7 @@ struct matmul_tag {
 /// Each tile evaluates its factors again, which a function such as sin is too costly for.
 constexpr bool is_worth_storing(node_list nodes) {
     for (int k = length_of(nodes) - 1; k >= 0; --k) {
-        if (nodes[k].kind == node_kind::stage && nodes[k].stage->write_functions == write_nothing) {
+        if (nodes[k].kind == node_kind::stage && !nodes[k].stage->write_functions) {
             k = nodes[k].first;
         } else if (nodes[k].price() >= cost::heavy) {
             return true;

@@ -23,7 +23,10 @@ find_path(QT_INCLUDE_DIR QtCore/QtCore PATH_SUFFIXES qt5)
 add_test(NAME foreign_macros COMMAND_EXPAND_LISTS COMMAND ${CMAKE_CXX_COMPILER} "${flags}" -fPIC -isystem${QT_INCLUDE_DIR}
     -fsyntax-only ${CMAKE_CURRENT_SOURCE_DIR}/macros.cpp)
 
+add_test(NAME sanitized_constants COMMAND_EXPAND_LISTS COMMAND g++ "${flags}" -fsanitize=undefined -fsyntax-only
+    ${CMAKE_CURRENT_SOURCE_DIR}/sanitized.cpp)
+
 # Never built: it gives lint the flags.
-add_library(foreign_macros OBJECT EXCLUDE_FROM_ALL macros.cpp)
+add_library(foreign_macros OBJECT EXCLUDE_FROM_ALL macros.cpp sanitized.cpp)
 target_include_directories(foreign_macros SYSTEM PRIVATE ${QT_INCLUDE_DIR})
 set_target_properties(foreign_macros PROPERTIES POSITION_INDEPENDENT_CODE ON)

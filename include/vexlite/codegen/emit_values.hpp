@@ -264,7 +264,7 @@ constexpr void emit_frames(text_writer& out, node_list nodes) {
                 emit_frame_function(out, nodes, k, branch, width, -1);
         }
         out << "#if VX_INLINE_" << k << '\n';
-        n.stage->write_functions(out, nodes, k);
+        n.stage->write_functions.value_or(write_nothing)(out, nodes, k);
         out << "#endif\n\n";
         emit_fused(k);
     }

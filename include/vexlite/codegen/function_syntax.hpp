@@ -2,6 +2,8 @@
 
 // Reading the pieces of a VEXLITE_FUNCTION.
 
+#include <algorithm>
+
 #include <vexlite/codegen/text.hpp>
 #include <vexlite/codegen/types.hpp>
 #include <vexlite/codegen/typing.hpp>
@@ -33,13 +35,18 @@ struct parameter_types {
     bool is_valid = true;
 };
 
+/// All of it if there is no star. With g++'s -fsanitize=undefined, `string_view::find` is no constant.
+constexpr std::string_view before_star(std::string_view declaration) {
+    return {declaration.begin(), std::find(declaration.begin(), declaration.end(), '*')};
+}
+
 /// Whether it starts as `global const float* x` does, with the words in any order.
 constexpr bool declares_pointer(std::string_view declaration) {
-    const std::size_t star = declaration.find('*');
-    if (star == std::string_view::npos || star != declaration.rfind('*')) return false;
+    if (std::count(declaration.begin(), declaration.end(), '*') != 1) return false;
+    const std::string_view pointee = before_star(declaration);
     bool is_global = false, is_const = false;
-    for (std::size_t position = 0; position < star;) {
-        const std::string_view word = next_word(declaration.substr(0, star), position);
+    for (std::size_t position = 0; position < pointee.size();) {
+        const std::string_view word = next_word(pointee, position);
         is_global |= word == "global" || word == "__global";
         is_const |= word == "const";
     }
@@ -53,7 +60,7 @@ constexpr parameter_types parse_parameters(std::string_view list) {
         const std::size_t end = list.find_first_of(",)", start);
         const std::string_view declaration = list.substr(start, end - start);
         const bool is_pointer = declares_pointer(declaration);
-        const type t = declared_type(is_pointer ? declaration.substr(0, declaration.find('*')) : declaration);
+        const type t = declared_type(is_pointer ? before_star(declaration) : declaration);
         if (t == type::invalid || parsed.count == max_operands) return {.is_valid = false};
         parsed.is_pointer[parsed.count] = is_pointer;
         parsed.types[parsed.count++] = t;

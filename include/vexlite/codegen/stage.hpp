@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <memory>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include <vexlite/codegen/binding.hpp>
@@ -38,13 +39,20 @@ struct stage_text {
     /// Its own kernels. They store through VX_WRITE(i, x) and VX_WRITE_PACK(i, x).
     writer write_kernels = write_nothing;
     /// For use inline: defines `stageK` and `stageKn`, with the parameters of a frame function.
-    writer write_functions = write_nothing;
+    std::optional<writer> write_functions = {};
     fusion fuses = fusion::apart;
     /// Whether it is only its operand, read through a map.
     bool is_view = false;
     /// The operand that is a function of two values. Its frame function also takes `left` and `right`.
     int combining_operand = -1;
 };
+
+/// With -fsanitize=undefined, g++ takes no comparison of addresses for a constant.
+template <const stage_text* A, const stage_text* B>
+inline constexpr bool is_same_text = false;
+
+template <const stage_text* A>
+inline constexpr bool is_same_text<A, A> = true;
 
 /// Specialised for a stage whose kernels are one constant for all statements, and follow its own text.
 template <const stage_text* Text, class Lazy>

@@ -93,7 +93,7 @@ auto for_many_reads(const E& e, std::uint64_t size, const map_handle& shape = {}
 constexpr bool sums_inline(node_list nodes) {
     for (int k = length_of(nodes) - 1; k >= 0; --k) {
         if (nodes[k].kind != node_kind::stage) continue;
-        if (nodes[k].stage->write_functions == write_nothing)
+        if (!nodes[k].stage->write_functions)
             k = nodes[k].first;
         else if (nodes[k].price() == cost::looping)
             return true;

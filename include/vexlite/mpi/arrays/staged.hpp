@@ -66,7 +66,7 @@ handle<slab> result_of_stage(world& ranks, const E& e, const handle<slab>& desti
         if (try_assign(ranks, std::tuple(result), with_parts(e, {.map = result.map}, operands...)))
             return result.held;
         // Only a periodic stencil comes here, which needs an operand that it can read around the ends of.
-        if constexpr (E::root.value.stage == &stencil_text) {
+        if constexpr (is_same_text<E::root.value.stage, &stencil_text>) {
             try_assign(
                 ranks, std::tuple(result),
                 with_parts(e, {.map = result.map}, evaluated<stored_as<child_of<E, 0>>>(ranks, operands)...));

@@ -40,7 +40,7 @@ void fused_or_staged(world& ranks, const Attempt& attempt, const handle<slab>& d
 /// The memory of a target that a transform may write by itself.
 template <type T, class Source>
 handle<slab> destination_for(const std::tuple<slab_terminal<T>>& only, const Source& source) {
-    if constexpr (Source::root.value.stage == &transform_text && Source::root.value.result == T) {
+    if constexpr (is_same_text<Source::root.value.stage, &transform_text> && Source::root.value.result == T) {
         const slab_terminal<T>& target = std::get<0>(only);
         const std::uint64_t size = make_geometry(options_of<fft_call>(source), unsized).output_size;
         if (target.is_whole() && setting_of(source).map->chain == target.map->chain &&
