@@ -62,6 +62,8 @@ BOOST_AUTO_TEST_CASE(a_users_queue_and_memory_are_used_and_given_back) {
         clEnqueueReadBuffer(queue, memory, CL_TRUE, 0, 3 * sizeof(int), host.data(), 0, nullptr, nullptr);
     };
     clEnqueueWriteBuffer(queue, memory, CL_TRUE, 0, 3 * sizeof(int), host.data(), 0, nullptr, nullptr);
+    // rusticl 26 still holds the context for a moment after the write.
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
     const auto before = reference_counts();
     {
         const vx::context ctx{compute::command_queue(queue)};
@@ -75,7 +77,8 @@ BOOST_AUTO_TEST_CASE(a_users_queue_and_memory_are_used_and_given_back) {
         BOOST_TEST((reference_counts() != before));
     }
     read();
-    BOOST_TEST(soon([&] { return reference_counts() == before; }));
+    soon([&] { return reference_counts() == before; });
+    BOOST_TEST(reference_counts() == before, boost::test_tools::per_element());
     clReleaseMemObject(memory);
     clReleaseCommandQueue(queue);
     clReleaseContext(context);
