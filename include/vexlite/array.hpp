@@ -2,8 +2,6 @@
 
 // Arrays of any rank.
 
-#include <algorithm>
-#include <memory>
 #include <span>
 #include <tuple>
 #include <utility>
@@ -226,16 +224,14 @@ requires(expression_of<E>::root.value.kind !=
 /// A `std::vector<bool>` is no contiguous range.
 template <std::same_as<bool> Bool, target To>
 void copy(const std::vector<Bool>& from, To&& to) {
-    const std::unique_ptr<Bool[]> bytes(new Bool[from.size()]);
-    std::copy(from.begin(), from.end(), bytes.get());
-    vexlite::copy(std::span<const Bool>(bytes.get(), from.size()), std::forward<To>(to));
+    const auto bytes = detail::with_elements<std::uint8_t>(from);
+    vexlite::copy(std::span(reinterpret_cast<const Bool*>(bytes.data()), bytes.size()), std::forward<To>(to));
 }
 
 template <device_value E>
-    void copy(const E&from, std::vector<bool>&to) requires std::same_as < value_type_t<E>,
-bool > {
+requires(std::same_as<value_type_t<E>, bool>) void copy(const E& from, std::vector<bool>& to) {
     detail::check_copy_sizes(from.size(), to.size());
-    to = array<value_type_t<E>>(from).to_host();
+    to = from.to_host();
 }
 
 }  // namespace vexlite
