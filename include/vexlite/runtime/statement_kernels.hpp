@@ -51,8 +51,10 @@ private:
 
     void choose_shape() {
         const bool stores_lines = !kernels_.is_gpu() && !has_scalars_ && has_many_targets(statement_.nodes);
+        // Unrolled, they would take so many registers that a GPU's groups no longer all run at once.
+        const bool has_many_sums = kernels_.is_gpu() && reductions_ > 3;
         shape_ = {.width = pack_width(context_, statement_.nodes, stores_lines),
-                  .unroll = stores_lines ? 1 : loop_.unroll,
+                  .unroll = stores_lines || has_many_sums ? 1 : loop_.unroll,
                   .streams_results = true};
         // Packs that are put together from single elements would not coalesce on a GPU.
         if (kernels_.is_gpu() && !trace_alignment(statement_, shape_)) {
@@ -74,13 +76,20 @@ private:
         if (has_scalars_ && !needs_combine()) inputs.write(nvidia_arrival);
     }
 
+    std::uint64_t groups_per_unit() const {
+        if (only_computes()) return 16;
+        // The sums of narrow elements have more lanes, whose registers leave a GPU room for fewer groups.
+        return kernels_.is_gpu() && shape_.width > 4 ? divide_up(3 * loop_.groups_per_unit, 4)
+                                                     : loop_.groups_per_unit;
+    }
+
     /// With enough groups to fill the device, within the bounds on a work-item's iterations.
     void evaluate() {
         begin();
         const std::uint64_t all = std::max<std::uint64_t>(
             divide_up(statement_.size / shape_.width, shape_.group_size * shape_.unroll), 1);
-        const std::uint64_t filling = divide_up(
-            all, (only_computes() ? 16 : loop_.groups_per_unit) * context_.device.facts().compute_units);
+        const std::uint64_t filling =
+            divide_up(all, groups_per_unit() * context_.device.facts().compute_units);
         const std::uint64_t least =
             loop_.min_iterations * (loop_.light_factor > 1 && is_light() ? loop_.light_factor : 1);
         const std::uint64_t iterations = std::min<std::uint64_t>(std::max(filling, least), max_iterations_);

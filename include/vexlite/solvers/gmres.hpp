@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <limits>
+#include <span>
 #include <tuple>
 
 #include <vexlite/solvers/hessenberg.hpp>
@@ -29,24 +30,31 @@ public:
         system_.restart();
     }
 
-    /// Each pass takes one basis vector out of w, and measures the next.
+    /// Each pass takes two basis vectors out of w and measures the next two, which moves a quarter less than
+    /// one at a time. An odd last one is taken twice.
     void step() {
         if (others_.size() == steps_) others_.push_back(r);
         X& w = others_[steps_];
-        scalar<value>* h = &log_.next();
+        const auto partner = [&](std::size_t i) -> const X& { return basis(std::min(i + 1, steps_)); };
+        // The second weight is that in what the first leaves.
+        const auto weights = [&](std::size_t i, const auto& of) {
+            const auto first = dot_of(basis(i), of);
+            return std::tuple(first, dot_of(partner(i), of) - dot_of(partner(i), basis(i)) * first);
+        };
+        std::span h = log_.next_pair();
         multiply_and_reduce(
             a_, preconditioned(m_, basis(steps_), z_), w,
-            [&](const auto& product) { return std::tuple(dot_of(r, product)); }, *h);
-        for (std::size_t i = 0; i <= steps_; ++i) {
-            const auto rest = w - *h * basis(i);
-            h = &log_.next();
-            if (i < steps_) {
-                vexlite::tie(w, *h) = std::tuple(rest, dot_of(basis(i + 1), rest));
+            [&](const auto& product) { return weights(0, product); }, h[0], h[1]);
+        for (std::size_t i = 0; i <= steps_; i += 2) {
+            const auto rest = w - h[0] * basis(i) - h[1] * partner(i);
+            h = log_.next_pair();
+            if (i + 2 <= steps_) {
+                vexlite::tie(w, h[0], h[1]) = std::tuple_cat(std::tuple(rest), weights(i + 2, rest));
             } else {
-                vexlite::tie(w, *h) = std::tuple(rest, sum_of(abs2(rest)));
+                vexlite::tie(w, h[0]) = std::tuple(rest, sum_of(abs2(rest)));
             }
         }
-        w *= where(*h == 0, 0, rsqrt(vexlite::real(*h)));
+        w *= where(h[0] == 0, 0, rsqrt(vexlite::real(h[0])));
         ++steps_;
     }
 
@@ -55,11 +63,12 @@ public:
     solver_estimate estimate() {
         const std::vector<value> taken = log_.take();
         for (auto first = taken.begin(); first != taken.end() && system_.residual() > goal_;) {
-            const auto last = first + static_cast<std::ptrdiff_t>(system_.columns() + 1);
-            if (!system_.append({first, last}, std::sqrt(std::real(*last)),
+            const auto rows = static_cast<std::ptrdiff_t>(system_.columns() + 1);
+            const auto last = first + rows + rows % 2;
+            if (!system_.append({first, first + rows}, std::sqrt(std::real(*last)),
                                 4 * std::numeric_limits<real>::epsilon()))
                 return {system_.residual(), true};
-            first = last + 1;
+            first = last + 2;
         }
         return {system_.residual(), false};
     }
@@ -90,7 +99,8 @@ private:
     std::size_t most_, steps_ = 0;
     std::deque<X> others_;
     X z_ = room_for<M>(r);
-    /// The Hessenberg matrix, column by column. The last of each is squared.
+    /// The Hessenberg matrix, column by column, in whole pairs. The last of each is squared, and starts a
+    /// pair.
     scalar_log<value> log_{r.context()};
     hessenberg_system system_;
     real scale_ = 1, goal_ = 0;

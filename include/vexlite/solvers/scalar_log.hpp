@@ -3,6 +3,7 @@
 // A sequence of device scalars that the host reads in one transfer.
 
 #include <algorithm>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -17,10 +18,10 @@ class scalar_log {
 public:
     explicit scalar_log(const context& ctx) : ring_(ring_size, scalar<T>(ctx)), filed_(ctx, 64 * ring_size) {}
 
-    /// The scalar to write next. The one before keeps its value until after that.
-    scalar<T>& next() {
+    /// The two to write next. Those before keep their values until after that.
+    std::span<scalar<T>, 2> next_pair() {
         if (count_ > 0 && count_ % ring_size == 0) file();
-        return ring_[count_++ % ring_size];
+        return std::span(ring_).subspan(std::exchange(count_, count_ + 2) % ring_size).template first<2>();
     }
 
     /// Those since the last call. It waits for the device.
