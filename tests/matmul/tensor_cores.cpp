@@ -26,8 +26,20 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(aligned_and_ragged, T,
                               decltype(std::tuple<float, double, vx::half, vx::bfloat16>())) {
     const double tolerance = sizeof(T) == 8 ? 2e-15 : 1e-6;
     if (!ctx.device().is_gpu()) return check_orders<T>(*this, {72, 136, 80}, {0}, tolerance);
-    for (const sizes of : {sizes{200, 328, 136}, {201, 333, 135}, {2040, 264, 2040}, {64, 100000, 64}})
-        check_orders<T>(*this, of, {0, 3}, tolerance);
+    for (const sizes of : {sizes{200, 328, 136}, {201, 333, 135}})
+        check_orders<T>(*this, of, {0, 1, 2, 3}, tolerance);
+    check_orders<T>(*this, {2040, 392, 2040}, {0}, tolerance);
+    check_orders<T>(*this, {64, 20000, 64}, {3}, tolerance);
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(backward_and_computed_factors, T,
+                              decltype(std::tuple<float, double, vx::half>())) {
+    const double tolerance = sizeof(T) == 8 ? 2e-15 : 1e-6;
+    const vx::array<T> a = random<T>({72, 200}), b = random<T>({200, 80});
+    const auto backward = [](const auto& x) { return x(range({}, {}, -1)); };
+    BOOST_TEST(multiplies(backward(a), backward(b), tolerance));
+    // Beyond the edges the factors are zero, and not what their expressions make of zero.
+    BOOST_TEST(is_product(vx::matmul(a + 1, 2 - b), vx::array(a + 1), vx::array(2 - b), tolerance));
 }
 
 BOOST_AUTO_TEST_CASE(precision_is_lowered_only_when_asked) {
@@ -71,6 +83,13 @@ BOOST_AUTO_TEST_CASE(modelled_tensor_cores, *boost::unit_test::disabled()) {
     check(0.0, {34, 130, 36}, false, 2e-15);
     check(0.0F, {36, 132, 40}, false, 1e-6);
     check(0.0F, {36, 132, 40}, false, 1e-6, 0x1p-120F);
+
+    const vx::array<float> a = device.random<float>({36, 132}), b = device.random<float>({132, 40}),
+                           moved = a + 1;
+    const int builds = modelled_builds;
+    claim_tensor_cores(device.ctx);
+    BOOST_TEST(is_product(vx::matmul(a + 1, b, tf32), moved, b, 1e-3));
+    BOOST_TEST(modelled_builds > builds);
 }
 
 }  // namespace products

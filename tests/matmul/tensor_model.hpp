@@ -18,10 +18,10 @@ inline constexpr std::string_view modelled_instructions = R"(
 #define AWAIT_COPIES(all_but)
 #define WARP_EXCHANGE (exchange + MEMBER / 32 * 32 * 6)
 #define LOAD_MATRICES(how, a, b, c, d, from) do { \
-    WARP_EXCHANGE[LANE] = (local ushort*)(from) - (local ushort*)buffer; \
+    WARP_EXCHANGE[LANE] = (local ushort*)(from) - (local ushort*)room; \
     barrier(CLK_LOCAL_MEM_FENCE); \
-    a = from_matrix(sizeof(how) > 1, (local ushort*)buffer, WARP_EXCHANGE), b = from_matrix(sizeof(how) > 1, (local ushort*)buffer, WARP_EXCHANGE + 8); \
-    c = from_matrix(sizeof(how) > 1, (local ushort*)buffer, WARP_EXCHANGE + 16), d = from_matrix(sizeof(how) > 1, (local ushort*)buffer, WARP_EXCHANGE + 24); \
+    a = from_matrix(sizeof(how) > 1, (local ushort*)room, WARP_EXCHANGE), b = from_matrix(sizeof(how) > 1, (local ushort*)room, WARP_EXCHANGE + 8); \
+    c = from_matrix(sizeof(how) > 1, (local ushort*)room, WARP_EXCHANGE + 16), d = from_matrix(sizeof(how) > 1, (local ushort*)room, WARP_EXCHANGE + 24); \
     barrier(CLK_LOCAL_MEM_FENCE); } while (0)
 uint from_matrix(bool transposes, local ushort* buffer, local ulong* rows) {
     const uint g = MEMBER % 32 / 4, t = MEMBER % 4;

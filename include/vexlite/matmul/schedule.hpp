@@ -62,11 +62,14 @@ VEXLITE_LAZY product_tile quickest(std::vector<product_tile> tiles, const produc
 VEXLITE_LAZY std::vector<product_tile> portable_tiles(const context_state& context, std::size_t value_bytes,
                                                       std::size_t group_limit) {
     const matmul_tuning& tuned = context.tuned.matmul;
-    const std::uint64_t item =
-        context.limits().has_few_registers ? 2 : std::min<std::uint64_t>(tuned.item, 64 / value_bytes);
+    const std::uint64_t item = context.limits().has_few_registers ? 2 : tuned.item;
     const std::uint64_t lesser = std::min<std::uint64_t>(item, 4), depth = tuned.depth;
+    // Sums take at most half of an item's registers, and of a compute unit's.
+    constexpr std::uint64_t item_bytes = 512, unit_bytes = 128 << 10;
+    const std::uint64_t rows = std::min<std::uint64_t>(item, value_bytes > 4 ? 8 : 16);
     std::vector<product_tile> tiles = {
-        {tuned.tile, 0, item, item, depth, 1, 2},
+        {tuned.tile, 0, rows, std::min({item, item_bytes / (rows * value_bytes), std::uint64_t{8}}), depth, 1,
+         2},
         {std::min<std::uint64_t>(tuned.tile, 64), 0, lesser, lesser, depth, 0.7, 4},
         {32, 0, lesser, lesser, depth, 0.5, 8}};
     for (product_tile& tile : tiles) {
@@ -74,6 +77,7 @@ VEXLITE_LAZY std::vector<product_tile> portable_tiles(const context_state& conte
             return 4 * tile.depth * (tile.rows + 4) * value_bytes + 256 >
                    std::min<std::uint64_t>(context.device.facts().local_memory, 48 << 10);
         };
+        while (tile.rows * tile.rows * value_bytes > unit_bytes) tile.rows /= 2;
         while (tile.depth > 4 && is_too_large()) tile.depth /= 2;
         for (tile.columns = tile.rows;
              tile.rows > tile.own_rows && (tile.parts() > group_limit || is_too_large());)
@@ -82,12 +86,12 @@ VEXLITE_LAZY std::vector<product_tile> portable_tiles(const context_state& conte
     return tiles;
 }
 
-/// Chosen by the registers that they need. Their merits are estimates.
+/// Measured on an H200.
 VEXLITE_LAZY std::vector<product_tile> tensor_tiles(tensor_input input, std::uint64_t local_bytes,
                                                     std::size_t group_limit) {
-    std::vector<product_tile> tiles = {{128, 128, 64, 32, 3, 1, 1}, {64, 64, 32, 32, 3, 0.7, 4}};
+    std::vector<product_tile> tiles = {{128, 128, 64, 32, 3, 1, 1}, {64, 64, 32, 32, 3, 0.87, 4}};
     if (input < tensor_input::split_float)
-        tiles = {{128, 256, 64, 64, 3, 1, 1}, {128, 128, 64, 64, 3, 0.9, 2}, {64, 64, 32, 32, 3, 0.5, 4}};
+        tiles = {{256, 128, 64, 64, 3, 1, 1}, {128, 128, 64, 64, 3, 0.95, 2}, {64, 64, 32, 32, 3, 0.65, 4}};
     std::erase_if(tiles, [&](const product_tile& tile) {
         return (tile.rows + tile.columns) * 128 * tile.depth > local_bytes || 32 * tile.parts() > group_limit;
     });

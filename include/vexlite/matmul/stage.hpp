@@ -104,8 +104,9 @@ private:
         if (swaps_) std::swap(job_.factors[0], job_.factors[1]);
         const factor_layout &left = job_.factors[0], &right = job_.factors[1];
         const bool along_depth = !adds_slices && longer_factor().lies_along_depth() && job_.depth() >= 32;
-        const std::size_t group_size =
-            kernels_.is_gpu() ? std::bit_floor(std::min<std::size_t>(256, kernels_.group_limit())) : 1;
+        // Across the lines, large groups fill a GPU without slices, which would cost a second launch.
+        const std::size_t wanted = !kernels_.is_gpu() ? 1 : along_depth || job_.depth() < 256 ? 256 : 1024;
+        const std::size_t group_size = std::bit_floor(std::min(wanted, kernels_.group_limit()));
         const auto fits = [&](int width) {
             if (!along_depth)
                 return group_size == 1 ? right.lines.stride == 1 && job_.columns() % width == 0
@@ -118,15 +119,13 @@ private:
 
         const std::uint64_t sums = job_.results() / (along_depth ? 1 : width),
                             steps = job_.depth() / (along_depth ? width : 1);
-        const std::uint64_t busy = units_ * 4;
-        std::uint64_t team = along_depth                               ? (steps >= 1024 ? 256
-                                                                          : steps >= 64 ? 32
-                                                                                        : 4)
-                             : steps < 32 || sums >= busy * group_size ? 1
-                             : sums < 32                               ? 64
-                                                                       : 8;
-
-        team = std::min<std::uint64_t>(team, group_size);
+        const std::uint64_t busy = units_ * (group_size > 256 ? 1024 / group_size : 4);
+        // Eight neighbouring packs make a line of the cache.
+        const std::uint64_t across = std::min(
+            {2 * busy * group_size / sums, group_size / std::min<std::uint64_t>(sums, 8), steps / 16});
+        const std::uint64_t along = steps >= 1024 ? 256 : steps >= 64 ? 32 : 4;
+        const std::uint64_t team =
+            std::bit_floor(std::clamp<std::uint64_t>(along_depth ? along : across, 1, group_size));
         const std::uint64_t iterations = group_size > 1 || is_capped_ ? 1 : divide_up(1 << 14, steps + 4);
         const std::uint64_t groups = divide_up(sums, iterations * (group_size / team));
         const std::uint64_t least = (group_size > 1 ? 16 : 1 << 13) * team * (along_depth ? width : 1);
@@ -157,13 +156,13 @@ private:
     void multiply_tiles() {
         const product_tile tile = quickest(portable_tiles(context_, bytes_of(value_), kernels_.group_limit()),
                                            job_, units_, most_terms_);
-        const int width = std::min(widest_pack(), static_cast<int>(tile.own_rows));
+        const int width = std::min(widest_pack(), static_cast<int>(tile.own_columns));
         // Simulated devices take long to build a large kernel, and gain nothing by it.
         const bool unrolls = context_.limits().max_heavy_width > 1 && !context_.device.is_cpu() &&
                              !context_.limits().emulates_fp64;
         begin({.width = width, .group_size = host_size(tile.parts()), .unroll = unrolls ? 2 : 1}, tile.slices)
-            .write("#define TILE $a\n#define ITEM $b\n#define DEPTH $c\n", tile.rows, tile.own_rows,
-                   tile.depth)
+            .write("#define TILE $a\n#define DEPTH $b\n", tile.rows, tile.depth)
+            .write("#define ITEM_0 $a\n#define ITEM_1 $b\n", tile.own_rows, tile.own_columns)
             .define("UNROLLS_STORES", unrolls && job_.columns() % width == 0 &&
                                           count_costing(kernels_.statement, cost::heavy) +
                                                   count_costing(kernels_.statement, cost::looping) ==
@@ -235,8 +234,7 @@ private:
             .write("#define LINES_0 $a\n#define LINES_1 $b\n#define STAGES $c\n", tile.rows, tile.columns,
                    tile.depth)
             .write("#define WARP_LINES_0 $a\n#define WARP_LINES_1 $b\n#define INPUT $c\n", tile.own_rows,
-                   tile.own_columns, static_cast<int>(*input))
-            .define("CHAIN", 2);
+                   tile.own_columns, static_cast<int>(*input));
         for (int side = 0; side < 2; ++side) {
             const node& factor = kernels_.statement.nodes[operand(side)];
             const std::int64_t copies =

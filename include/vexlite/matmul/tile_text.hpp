@@ -6,38 +6,44 @@
 
 namespace vexlite::detail {
 
-/// A group makes a square TILE of results, and an item a square of ITEM, in registers. The factors pass
+/// A group makes a square TILE of results, and an item ITEM_0 by ITEM_1, in registers. The factors pass
 /// through local memory DEPTH terms at a time, in two buffers, so that the next are loaded meanwhile.
 inline constexpr std::string_view tiled_product_text = R"(
-#define SIDE_ITEMS (TILE / ITEM)
-#define ITEM_PACKS (ITEM / VX_WIDTH)
+#define DOWN (TILE / ITEM_0)
+#define ACROSS (TILE / ITEM_1)
+#define ROW_PACKS (ITEM_1 / VX_WIDTH)
+#define COLUMN_PACKS (ITEM_0 / VX_WIDTH)
 // The extra pack spreads a transposing store over the banks.
 #define PITCH (TILE / VX_WIDTH + 1)
 #define ALL_PACKS (TILE * DEPTH / VX_WIDTH)
 #define OWN_PACKS ((ALL_PACKS + VX_GROUP_SIZE - 1) / VX_GROUP_SIZE)
-#define EACH_OWN_PACK EACH(side, 2) EACH(p, OWN_PACKS) { \
-    const uint first = (p * VX_GROUP_SIZE + MEMBER) * VX_WIDTH; \
-    const uint line = OF(side, ALONG_DEPTH) ? first / DEPTH : first % TILE, deep = OF(side, ALONG_DEPTH) ? first % DEPTH : first / TILE; \
-    if (ALL_PACKS >= VX_GROUP_SIZE || first < TILE * DEPTH)
-#define FETCH(done) EACH_OWN_PACK next[side][p] = fetch(VX_ARGUMENTS, own, side, OF(side, ALONG_DEPTH), line, done + deep); }
-#define TURN_LANE(lane) ((local VALUE*)(room + ((buffer * 2 + side) * DEPTH + deep + 0x##lane) * PITCH))[line] = LANE_OF(next[side][p], lane);
-#define TIMES_ROW(lane) EACH(c, ITEM_PACKS) { \
-    const uint at = (r * VX_WIDTH + 0x##lane) * ITEM_PACKS + c; \
+// An item's first pack, and the constant way from there to its others, which so need no address of their own.
+#define LINE_OF(pack) (OF(side, ALONG_DEPTH) ? (pack) * VX_WIDTH / DEPTH : (pack) * VX_WIDTH % TILE)
+#define DEEP_OF(pack) (OF(side, ALONG_DEPTH) ? (pack) * VX_WIDTH % DEPTH : (pack) * VX_WIDTH / TILE)
+#define SLOT(pack) (DEEP_OF(pack) * PITCH * VX_WIDTH + LINE_OF(pack))
+#define EACH_OWN_PACK EACH(side, 2) EACH(p, OWN_PACKS) if (ALL_PACKS >= VX_GROUP_SIZE || MEMBER < ALL_PACKS)
+#define FETCH(done) EACH_OWN_PACK next[side][p] = fetch(VX_ARGUMENTS, own, side, OF(side, ALONG_DEPTH), \
+    LINE_OF(MEMBER) + LINE_OF(p * VX_GROUP_SIZE), done + DEEP_OF(MEMBER) + DEEP_OF(p * VX_GROUP_SIZE));
+#define TURN_LANE(lane) to[0x##lane * PITCH * VX_WIDTH] = LANE_OF(next[side][p], lane);
+// Rows go back and forth, so that each product shares a factor with the one before.
+#define TIMES_ROW(lane) EACH(turn, ROW_PACKS) { \
+    const uint c = 0x##lane % 2 ? ROW_PACKS - 1 - turn : turn, at = (r * VX_WIDTH + 0x##lane) * ROW_PACKS + c; \
     sums[at] = ADD_PRODUCTS(sums[at], SPREAD(LANE_OF(left[r], lane)), right[c]); }
 
 kernel void vx_fixed_group multiply_tiles(VX_PARAMETERS) {
     local PACK room[4 * DEPTH * PITCH];
     const share own = locate(VX_ARGUMENTS, TILE, TILE);
-    const uint down = MEMBER / SIDE_ITEMS, across = MEMBER % SIDE_ITEMS;
-    PACK sums[ITEM * ITEM_PACKS], next[2][OWN_PACKS];
-    EACH(at, ITEM * ITEM_PACKS) sums[at] = ZEROS;
+    const uint down = MEMBER / ACROSS, across = MEMBER % ACROSS;
+    PACK sums[ITEM_0 * ROW_PACKS], next[2][OWN_PACKS];
+    EACH(at, ITEM_0 * ROW_PACKS) sums[at] = ZEROS;
     FETCH(0)
     vx_rolled for (vx_index done = 0; done < own.depth; done += DEPTH) {
-        const uint buffer = done / DEPTH % 2;
+        local PACK* buffer = room + done / DEPTH % 2 * 2 * DEPTH * PITCH;
         EACH_OWN_PACK {
+            local VALUE* to = (local VALUE*)(buffer + side * DEPTH * PITCH) + SLOT(MEMBER) + SLOT(p * VX_GROUP_SIZE);
             if (OF(side, ALONG_DEPTH)) { vx_each_lane(TURN_LANE) }
-            else room[((buffer * 2 + side) * DEPTH + deep) * PITCH + line / VX_WIDTH] = next[side][p];
-        } }
+            else *(local PACK*)to = next[side][p];
+        }
         barrier(CLK_LOCAL_MEM_FENCE);
         FETCH(done + DEPTH)
 #if VX_UNROLL > 1
@@ -46,25 +52,25 @@ kernel void vx_fixed_group multiply_tiles(VX_PARAMETERS) {
         vx_rolled
 #endif
         for (uint deep = 0; deep < DEPTH; ++deep) {
-            PACK left[ITEM_PACKS], right[ITEM_PACKS];
-            EACH(r, ITEM_PACKS) left[r] = room[(buffer * 2 * DEPTH + deep) * PITCH + r * SIDE_ITEMS + down];
-            EACH(c, ITEM_PACKS) right[c] = room[((buffer * 2 + 1) * DEPTH + deep) * PITCH + c * SIDE_ITEMS + across];
-            EACH(r, ITEM_PACKS) { vx_each_lane(TIMES_ROW) }
+            PACK left[COLUMN_PACKS], right[ROW_PACKS];
+            EACH(r, COLUMN_PACKS) left[r] = (buffer + down)[deep * PITCH + r * DOWN];
+            EACH(c, ROW_PACKS) right[c] = (buffer + across)[(DEPTH + deep) * PITCH + c * ACROSS];
+            EACH(r, COLUMN_PACKS) { vx_each_lane(TIMES_ROW) }
         }
     }
 
     // A copy, so that a rolled loop does not force the sums out of the registers from the start.
-    PACK results[ITEM * ITEM_PACKS];
-    EACH(at, ITEM * ITEM_PACKS) results[at] = sums[at];
+    PACK results[ITEM_0 * ROW_PACKS];
+    EACH(at, ITEM_0 * ROW_PACKS) results[at] = sums[at];
 #if UNROLLS_STORES
     vx_unroll
 #else
     vx_rolled
 #endif
-    for (uint at = 0; at < ITEM * ITEM_PACKS; ++at) {
-        const uint row = at / ITEM_PACKS;
-        deliver(VX_ARGUMENTS, own, (row / VX_WIDTH * SIDE_ITEMS + down) * VX_WIDTH + row % VX_WIDTH,
-                (at % ITEM_PACKS * SIDE_ITEMS + across) * VX_WIDTH, results[at]);
+    for (uint at = 0; at < ITEM_0 * ROW_PACKS; ++at) {
+        const uint row = at / ROW_PACKS;
+        deliver(VX_ARGUMENTS, own, (row / VX_WIDTH * DOWN + down) * VX_WIDTH + row % VX_WIDTH,
+                (at % ROW_PACKS * ACROSS + across) * VX_WIDTH, results[at]);
     }
 }
 )";

@@ -45,7 +45,7 @@ struct matmul_tuning {
     std::uint64_t tile;
     /// The terms that are loaded at a time.
     std::uint64_t depth;
-    /// On a GPU, the side of an item's square.
+    /// On a GPU, the rows of an item's results, and its columns up to 8.
     std::uint64_t item = 1;
     /// On a CPU, the length of those rows.
     std::uint64_t row_bytes = 0;
@@ -85,7 +85,7 @@ void for_each_setting(Tuning& tuned, const Visitor& visit) {
         visit("fft.run_bytes", tuned.fft.run_bytes, 32, 256);
         visit("matmul.tile", tuned.matmul.tile, 32, 128);
         visit("matmul.depth", tuned.matmul.depth, 4, 32);
-        visit("matmul.item", tuned.matmul.item, 2, 8);
+        visit("matmul.item", tuned.matmul.item, 2, 16);
     } else {
         visit("elementwise.min_trips", tuned.elementwise.min_iterations, 128, 4096);
         visit("elementwise.groups_per_unit", tuned.elementwise.groups_per_unit, 1, 32);
@@ -169,7 +169,7 @@ inline tuning default_tuning(const device_facts& device, kernel_shape shape) {
         // A group of one warp waits at no barrier.
         tuned.fft.contiguous_points = 512;
         tuned.fft.unit_points = 8192;
-        tuned.matmul = {.tile = 128, .depth = 16, .item = 8};
+        tuned.matmul = {.tile = 128, .depth = 16, .item = 16};
     }
     return tuned;
 }
