@@ -22,8 +22,8 @@ BOOST_AUTO_TEST_CASE(capabilities_are_switched_as_shims_are_but_only_where_they_
     BOOST_TEST(!limits_with("NVIDIA CUDA", {"-nvidia-warps"}).has_warps);
     BOOST_TEST(limits_with("NVIDIA CUDA", {"-nvidia-warps"}).combines_in_last_group);
     BOOST_TEST(!limits_with("NVIDIA CUDA", {"none"}).needs_no_events);
-    BOOST_TEST(!limits_with("NVIDIA CUDA", {"all"}).has_tensor_cores);
-    BOOST_TEST(limits_with("NVIDIA CUDA", {"+nvidia-tensor-cores"}).has_tensor_cores);
+    BOOST_TEST(limits_with("NVIDIA CUDA", {}).has_tensor_cores);
+    BOOST_TEST(!limits_with("NVIDIA CUDA", {"-nvidia-tensor-cores"}).has_tensor_cores);
     BOOST_TEST(!limits_with("Clover", {"all", "+nvidia-warps"}).has_warps);
 }
 

@@ -22,6 +22,15 @@ constexpr shim nvidia_capability(std::string_view name, std::string_view benefit
 
 inline constexpr std::string_view assembly_complaints = "ptxas|inline asm|in asm";
 
+inline constexpr hook nvidia_streaming_hooks[] = {
+    {"load_once", only(type::u32) | only(type::f32), R"(vx_inline $T $self(global const $T* p, int aligned) {
+    uint bits;
+    __asm__("ld.global.cs.b32 %0, [%1];" : "=r"(bits) : "l"(p));
+    return as_$base(bits);
+})",
+     "#define $self(p, aligned) vx_load_$type(p, 1, aligned)"},
+};
+
 inline constexpr shim capabilities[] = {
     nvidia_capability<&device_limits::combines_in_last_group>(
         "nvidia-last-group", "the group that finishes last ends a reduction, which saves a launch",
@@ -48,14 +57,18 @@ inline constexpr shim capabilities[] = {
      .log_text = assembly_complaints,
      .hooks = nvidia_half_hooks,
      .is_capability = true},
+    {.name = "nvidia-streaming-loads",
+     .reason = "a sparse matrix leaves the caches first, so that its vector stays",
+     .applies = has_ptx,
+     .log_text = assembly_complaints,
+     .hooks = nvidia_streaming_hooks,
+     .is_capability = true},
     {.name = "nvidia-tensor-cores",
      .reason = "products of matrices run on tensor cores",
      .applies = [](const device_facts& device) { return has_ptx(device) && device.nvidia_generation >= 8; },
      .log_text = assembly_complaints,
      .adjust = [](device_limits& limits) { limits.has_tensor_cores = true; },
-     .is_capability = true,
-     // Its instructions have run only in a model.
-     .is_on_trial = true},
+     .is_capability = true},
     {.name = "nvidia-large-local",
      .reason = "local arrays may exceed the 48 KiB that the driver reports, which saves an FFT a pass",
      .applies = [](const device_facts& device) { return has_ptx(device) && device.nvidia_generation >= 8; },

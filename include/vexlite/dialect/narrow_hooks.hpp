@@ -19,6 +19,7 @@ inline constexpr hook narrow_hooks[] = {
      "#define $self(p, step, aligned) vx_decode_$type(vx_load_ushort$n(p, step, aligned))"},
     {"load", only(type::flag),
      "#define $self(p, step, aligned) vx_decode_$type(vx_load_uchar$n(p, step, aligned))"},
+    {"load_once", narrow_types, "#define $self(p, aligned) vx_load_$type(p, 1, aligned)"},
     {"store", narrow_floats,
      "#define $self(p, step, aligned, x) vx_store_ushort$n(p, step, aligned, vx_encode_$type(x))"},
     {"store", only(type::flag),

@@ -75,8 +75,6 @@ struct shim {
 
     /// A vendor's fast path. It can be on only where it `applies`, and its `log_text` turns it off.
     bool is_capability = false;
-    /// A capability that is off until it is named.
-    bool is_on_trial = false;
 };
 
 inline constexpr std::string_view emulation_shim = "emulate-fp64";

@@ -95,7 +95,7 @@ public:
                 if (entry.name == emulation_shim) continue;
                 const bool applies = entry.applies != nullptr && entry.applies(device);
                 slots_.push_back({.entry = entry,
-                                  .state = applies && !entry.is_on_trial ? shim_state::on : shim_state::off,
+                                  .state = applies ? shim_state::on : shim_state::off,
                                   .is_available = applies || !entry.is_capability});
             }
         }
@@ -116,7 +116,7 @@ public:
     bool choose(std::string_view item) {
         if (item == "all" || item == "none") {
             for (shim_slot& slot : slots_) {
-                if (slot.entry.narrows_what_runs || (slot.entry.is_on_trial && item == "all")) continue;
+                if (slot.entry.narrows_what_runs) continue;
                 slot.state = item == "all" ? shim_state::on : shim_state::barred;
             }
             return true;

@@ -99,6 +99,8 @@ inline constexpr hook memory_hooks[] = {
 #endif
     return vx_lanes_$type(vx_element);
 })"},
+    // Of what no other work-item reads.
+    {"load_once", all_types, "#define $self(p, aligned) vx_load_$type(p, 1, aligned)"},
     {"store", all_types, "#define $self(p, step, aligned, x) (*(p) = vx_encode_$scalar(x))",
      R"(#define STORE_$type(lane) vx_element(lane) = vx_lane_$type(x, lane);
 vx_inline void $self(global vx_$scalar* p, vx_index step, int aligned, $T x) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include <vexlite/codegen/stage.hpp>
@@ -28,7 +29,9 @@ struct device_matrix : counted {
         if (!layout.is_regular) destinations = upload(type::u32, layout.destinations);
         if (!layout.is_regular && !is_gpu_shaped(owner))
             chunk_starts = upload(type::u32, layout.chunk_starts());
-        for (const auto& round : layout.rounds) rounds.push_back(upload(type::u32, round));
+        for (const auto& round : layout.rounds)
+            rounds.push_back({upload(type::u32, round),
+                              static_cast<std::uint64_t>(std::ranges::count_if(round, is_long))});
         sum_count = layout.sum_count;
         height = tuned.height;
         depth = layout.common_depth;
@@ -44,7 +47,11 @@ struct device_matrix : counted {
     std::uint32_t height = 0, depth = 0;
     /// Those that it does not need are null.
     handle<storage> entries, columns, slice_starts, destinations, chunk_starts;
-    std::vector<handle<storage>> rounds;
+    struct addition_round {
+        handle<storage> table;
+        std::uint64_t long_additions;
+    };
+    std::vector<addition_round> rounds;
 };
 
 VEXLITE_LAZY stage_setting make_stage(const handle<const device_matrix>& matrix);

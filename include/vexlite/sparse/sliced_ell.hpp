@@ -22,18 +22,26 @@ namespace vexlite::detail {
 struct sparse_tuning {
     /// The lanes of a slice: a power of two.
     std::uint32_t height;
-    /// The most entries in a row of a regular matrix, and the most sums that one addition takes.
+    /// The most entries in a row of a regular matrix.
     std::uint32_t max_depth;
+    /// The most sums that one addition takes. On a GPU each further round costs a launch.
+    std::uint32_t max_sums;
     /// The most entries in a piece. Short ones leave a GPU less to wait for at the end.
     std::uint32_t piece_length;
     /// Pieces are sorted in windows of this many, which keeps their reads and writes close together.
     std::uint32_t window;
+    /// The last window has at least this many: more than a GPU runs at once, so that it ends on short pieces.
+    std::uint32_t last_window;
 };
 
-inline constexpr sparse_tuning gpu_sparse_tuning = {
-    .height = 32, .max_depth = 64, .piece_length = 32, .window = 8192};
+inline constexpr sparse_tuning gpu_sparse_tuning = {.height = 32,
+                                                    .max_depth = 64,
+                                                    .max_sums = 32768,
+                                                    .piece_length = 32,
+                                                    .window = 8192,
+                                                    .last_window = 1 << 19};
 inline constexpr sparse_tuning cpu_sparse_tuning = {
-    .height = 8, .max_depth = 256, .piece_length = 256, .window = 8192};
+    .height = 8, .max_depth = 256, .max_sums = 256, .piece_length = 256, .window = 8192, .last_window = 0};
 
 /// The entries `first`, `first + step` and so on of one row, whose sum goes to `destination`.
 struct row_piece {
@@ -50,6 +58,9 @@ struct piece_addition {
     std::uint32_t destination;
     std::uint32_t unused = 0;
 };
+
+/// Whether the items of a group share it.
+inline bool is_long(const piece_addition& addition) { return addition.count > 32; }
 
 /// A short column is its distance from the row, plus this.
 inline constexpr std::uint32_t short_column_bias = 32767;
@@ -71,9 +82,8 @@ public:
     std::vector<std::uint32_t> slice_starts;
     /// Of each lane, unless the matrix is regular.
     std::vector<std::uint32_t> destinations;
-    /// Each round reads only what earlier ones wrote. It ends with a spare addition of zeros: rusticl 26 runs
-    /// a loop
-    /// once past its end with all lanes off, loads through the entry there, and crashes.
+    /// Each round reads only what earlier ones wrote. It has its long additions first, and ends with an empty
+    /// one for the items that are left over.
     std::vector<std::vector<piece_addition>> rounds;
     /// The rows' sums, then those of pieces.
     std::uint64_t sum_count = 0;
@@ -193,11 +203,15 @@ private:
     void cut_into_pieces() {
         sum_count = arrays_.rows;
         for (std::uint64_t row = 0; row < arrays_.rows; ++row) cut_row(row);
-        for (std::vector<piece_addition>& round : rounds) round.emplace_back();
+        for (std::vector<piece_addition>& round : rounds) {
+            std::stable_partition(round.begin(), round.end(), is_long);
+            round.emplace_back();
+        }
         // Whole slices spare the kernel a test. The lanes that fill the last one write to spare sums.
         while (pieces_.size() % tuned_.height != 0) pieces_.push_back({.destination = reserve_sums(1)});
-        for (std::size_t first = 0; first < pieces_.size(); first += tuned_.window) {
-            const std::size_t last = std::min<std::size_t>(first + tuned_.window, pieces_.size());
+        for (std::size_t first = 0, last = 0; first < pieces_.size(); first = last) {
+            last = pieces_.size() - first > tuned_.window + tuned_.last_window ? first + tuned_.window
+                                                                               : pieces_.size();
             std::sort(pieces_.begin() + first, pieces_.begin() + last,
                       [](const row_piece& a, const row_piece& b) {
                           return a.length != b.length ? a.length > b.length : a.destination < b.destination;
@@ -224,12 +238,12 @@ private:
         if (count == 1) return row;
         if (rounds.size() == round) rounds.emplace_back();
         const std::uint32_t first = reserve_sums(count);
-        const std::uint32_t totals = narrow(divide_up(count, tuned_.max_depth));
+        const std::uint32_t totals = narrow(divide_up(count, tuned_.max_sums));
         const std::uint32_t destination = place_sums(row, totals, round + 1);
         for (std::uint32_t total = 0; total < totals; ++total) {
-            const std::uint32_t skipped = total * tuned_.max_depth;
+            const std::uint32_t skipped = total * tuned_.max_sums;
             rounds[round].push_back({narrow(first + skipped - arrays_.rows),
-                                     std::min(count - skipped, tuned_.max_depth), destination + total});
+                                     std::min(count - skipped, tuned_.max_sums), destination + total});
         }
         return first;
     }

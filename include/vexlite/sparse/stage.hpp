@@ -4,6 +4,7 @@
 // A regular one is evaluated inline; the pieces of any other are summed by a kernel of its own.
 
 #include <algorithm>
+#include <bit>
 #include <memory>
 
 #include <vexlite/runtime/launcher.hpp>
@@ -57,21 +58,31 @@ public:
         const storage& sums =
             kernels.statement.borrow(kernels.own().result, matrix_.sum_count - matrix_.rows + 1);
         const std::uint64_t additions = chunks ? 64 : 1;
-        const auto launch = [&](bool is_addition, std::uint64_t count, const storage& table) {
-            kernels.fit([&] {
-                const int width =
-                    chunks ? std::min<int>(matrix_.height, kernels.context.limits().max_width) : 1;
-                kernels.begin({.width = width, .results_aligned = false, .operands_aligned = false})
-                    .define("VX_HAS_CHUNKS", chunks != nullptr)
-                    .define("VX_ADDITIONS", additions);
-                kernels.launch(
-                    "sum_pieces", is_addition ? divide_up(count, additions) : count,
-                    {is_addition, count, matrix_.rows, table.buffer, buffer_of(chunks), sums.buffer});
-            });
+        const auto begin = [&](std::size_t group_size) {
+            const int width = chunks ? std::min<int>(matrix_.height, kernels.context.limits().max_width) : 1;
+            kernels
+                .begin({.width = width,
+                        .group_size = group_size,
+                        .results_aligned = false,
+                        .operands_aligned = false})
+                .define("VX_HAS_CHUNKS", chunks != nullptr)
+                .define("VX_ADDITIONS", additions);
         };
-        launch(false, chunks ? chunks->size - 1 : matrix_.destinations->size, *matrix_.destinations);
-        for (const auto& round : matrix_.rounds)
-            launch(true, round->bytes() / sizeof(piece_addition) - 1, *round);
+        const std::uint64_t items = chunks ? chunks->size - 1 : matrix_.destinations->size;
+        begin(0);
+        kernels.launch("sum_pieces", items,
+                       {items, matrix_.rows, matrix_.destinations->buffer, buffer_of(chunks), sums.buffer});
+        for (const auto& round : matrix_.rounds) {
+            const std::uint64_t count = round.table->bytes() / sizeof(piece_addition) - 1,
+                                shared = chunks ? 0 : round.long_additions;
+            kernels.fit([&] {
+                const std::size_t group_size =
+                    std::bit_floor(std::min<std::size_t>(chunks ? 1 : 256, kernels.group_limit()));
+                begin(group_size);
+                kernels.launch("add_pieces", divide_up(count, additions) + shared * (group_size - 1),
+                               {count, shared, matrix_.rows, round.table->buffer, sums.buffer});
+            });
+        }
     }
 
 private:

@@ -23,13 +23,13 @@ vx_inline vx_$type lane_sum$k$n(VX_PARAMETERS, const vx_index i) {
             const vx_index$n code = vx_to_index_ushort$n(vx_load_ushort$n((global const ushort*)columns$k + at, 1, VX_READS_$k));
             const vx_index$n column = code + vx_positions_index$n(i) - VX_BIAS_$k;
 #else
-            const vx_index$n code = vx_to_index_uint$n(vx_load_uint$n(columns$k + at, 1, VX_READS_$k));
+            const vx_index$n code = vx_to_index_uint$n(vx_load_once_uint$n(columns$k + at, VX_READS_$k));
             const vx_index$n column = code;
 #endif
             const vx_bool$n is_entry = vx_less_index$n(code, vx_constant_index$n(is_past ? 0 : VX_PADDING_$k));
             const vx_index$n position = vx_where_index$n(is_entry, column, vx_zero_index$n);
             const vx_$type element = vx_lanes_$type(GATHER_$k$n);
-            const vx_$work$n weight = vx_load_$work$n(entries$k + at, 1, VX_READS_$k);
+            const vx_$work$n weight = vx_load_once_$work$n(entries$k + at, VX_READS_$k);
             ADD_TERM_$k$n(total, vx_where_$type(is_entry, element, vx_zero_$type), is_past ? vx_zero_$work$n : weight);
         }
     }
@@ -49,7 +49,7 @@ vx_inline vx_$pack stage${k}n(VX_PARAMETERS, const vx_index i) {
 }
 )";
 
-// One kernel sums the pieces and then makes each round of additions, which saves a build.
+// The first `shared` additions of a round are long, and take a group each.
 inline constexpr std::string_view piece_kernel_pattern =
     R"(vx_inline void deliver(VX_PARAMETERS, global vx_stored_$scalar* sums, const vx_index rows, const uint destination,
         const $T sum) {
@@ -58,29 +58,43 @@ inline constexpr std::string_view piece_kernel_pattern =
 }
 
 #define DELIVER(lane) deliver(VX_ARGUMENTS, sums, rows, table[i + 0x##lane], vx_lane_$pack(sum, lane));
-kernel void vx_fixed_group sum_pieces(const vx_index is_addition, const vx_index count, const vx_index rows,
-        global const uint* vx_restrict table, global const uint* vx_restrict chunk_starts, global vx_stored_$scalar* sums,
-        VX_PARAMETERS) {
+kernel void vx_fixed_group sum_pieces(const vx_index count, const vx_index rows, global const uint* vx_restrict table,
+        global const uint* vx_restrict chunk_starts, global vx_stored_$scalar* sums, VX_PARAMETERS) {
     const vx_index item = (vx_index)vx_get_global_id(0);
-    if (is_addition) {
-        for (vx_index a = item * VX_ADDITIONS; a < count && a < (item + 1) * VX_ADDITIONS; ++a) {
-            const uint4 addition = ((global const uint4*)table)[a];
-            $T total = vx_zero_$scalar;
-            for (uint batch = 0; batch < addition.y; batch += 8) {
-                vx_unroll for (uint u = 0; u < 8; ++u) {
-                    const bool is_past = batch + u >= addition.y;
-                    const $T sum = vx_load_$scalar(sums + addition.x + (is_past ? 0 : batch + u), 1, 0);
-                    total = vx_add_$scalar(total, is_past ? vx_zero_$scalar : sum);
-                }
+    if (item >= count) return;
+    const vx_index end = VX_HAS_CHUNKS ? chunk_starts[item + 1] : item + 1;
+    for (vx_index i = VX_HAS_CHUNKS ? chunk_starts[item] : item; i < end; i += VX_WIDTH) {
+        const vx_$pack sum = lane_sum${k}n(VX_ARGUMENTS, i);
+        vx_each_lane(DELIVER)
+    }
+}
+
+kernel void vx_fixed_group add_pieces(const vx_index count, const vx_index shared, const vx_index rows,
+        global const uint4* vx_restrict table, global vx_stored_$scalar* sums, VX_PARAMETERS) {
+#if VX_GROUP_SIZE > 1
+    local $T room[VX_GROUP_SIZE];
+#endif
+    const vx_index item = (vx_index)vx_get_global_id(0);
+    const uint member = item % VX_GROUP_SIZE, team = item / VX_GROUP_SIZE < shared ? VX_GROUP_SIZE : 1, part = member & (team - 1);
+    for (uint turn = 0; turn < VX_ADDITIONS; ++turn) {
+        const vx_index a = (team > 1 ? item / VX_GROUP_SIZE : item - shared * (VX_GROUP_SIZE - 1)) * VX_ADDITIONS + turn;
+        const uint4 addition = table[a < count ? a : count];
+        $T total = vx_zero_$scalar;
+        for (uint batch = part; batch < addition.y; batch += 16 * team) {
+            vx_unroll for (uint u = 0; u < 16; ++u) {
+                const bool is_past = batch + u * team >= addition.y;
+                const $T sum = vx_load_$scalar(sums + addition.x + (is_past ? 0 : batch + u * team), 1, 0);
+                total = vx_add_$scalar(total, is_past ? vx_zero_$scalar : sum);
             }
-            deliver(VX_ARGUMENTS, sums, rows, addition.z, total);
         }
-    } else if (item < count) {
-        const vx_index end = VX_HAS_CHUNKS ? chunk_starts[item + 1] : item + 1;
-        for (vx_index i = VX_HAS_CHUNKS ? chunk_starts[item] : item; i < end; i += VX_WIDTH) {
-            const vx_$pack sum = lane_sum${k}n(VX_ARGUMENTS, i);
-            vx_each_lane(DELIVER)
+#if VX_GROUP_SIZE > 1
+        for (uint active = VX_GROUP_SIZE / 2; active > 0; active /= 2) {
+            if (member >= active && member < 2 * active) room[member] = total;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (team > 1 && member < active) total = vx_add_$scalar(total, room[member + active]);
         }
+#endif
+        if (a < count && part == 0) deliver(VX_ARGUMENTS, sums, rows, addition.z, total);
     }
 }
 )";
