@@ -16,9 +16,13 @@ namespace vexlite::detail {
 
 inline constexpr int widest_fft_pack = 8;
 
-VEXLITE_LAZY fft_tuning fft_tuning_of(const context_state& context) {
+VEXLITE_LAZY fft_tuning fft_tuning_of(const context_state& context, type element) {
     fft_tuning tuned = context.tuned.fft;
-    if (!context.limits().has_few_registers || !context.tuned.is_gpu_shaped) return tuned;
+    // Each operation on emulated doubles is some thirty instructions, and Panfrost takes minutes over a large
+    // butterfly.
+    const bool is_small =
+        context.limits().has_few_registers || (context.limits().emulates_fp64 && is_double(element));
+    if (!is_small || !context.tuned.is_gpu_shaped) return tuned;
     tuned.max_contiguous = tuned.contiguous_points = tuned.strided_points = 512;
     tuned.max_strided = 64;
     tuned.item_points = tuned.radix = 4;
@@ -51,7 +55,7 @@ VEXLITE_LAZY bool has_large_local_memory(context_state& context) {
 
 VEXLITE_LAZY fft_limits limits_of(const context_state& context, type element,
                                   bool with_large_memory = false) {
-    const fft_tuning tuned = fft_tuning_of(context);
+    const fft_tuning tuned = fft_tuning_of(context, element);
     // A line in a work-item's loops takes up to some 16 iterations a value.
     std::uint64_t most = context.compiler.limits().loop_budget / 16;
     if (context.tuned.is_gpu_shaped) {
@@ -86,7 +90,7 @@ pass_chain best_chain(context_state& context, type element, const Plan& plan) {
 
 VEXLITE_LAZY std::optional<group_schedule> best_schedule(context_state& context, const fft_pass& pass,
                                                          type element, std::size_t group_limit) {
-    const fft_tuning tuned = fft_tuning_of(context);
+    const fft_tuning tuned = fft_tuning_of(context, element);
     // A tangled load reads two values and a root for each point, so an item has registers for half as many.
     const int share = pass.in.form == port_form::tangled && pass.work_length <= 8 * group_limit ? 2 : 1;
     group_budget budget = {group_limit,
@@ -123,7 +127,7 @@ VEXLITE_LAZY bool gains_by_long_indices(const context_state& context, const fft_
 
 VEXLITE_LAZY pass_program<> program_for(context_state& context, const fft_pass& pass, type element,
                                         std::size_t group_limit, bool with_tables) {
-    const fft_tuning tuned = fft_tuning_of(context);
+    const fft_tuning tuned = fft_tuning_of(context, element);
     const int max_width = context.limits().max_width;
     pass_program<> program = {pass, pass_tables(element, !with_tables)};
     if (!context.tuned.is_gpu_shaped) {
