@@ -218,6 +218,8 @@ void add_algorithms(catalogue& list, int log2, bool has_fp64) {
     list.add_vector("sorting", sort, size / 4);
     list.add_matrix("sparse", "poisson", sparse_product, matrix_kind::poisson, nearly_square(log2 - 4));
     list.add_matrix("sparse", "power-law", sparse_product, matrix_kind::power_law, {size / 32});
+    list.add_matrix("sparse", "power-law-queued", sparse_product, matrix_kind::power_law, {size / 32})
+        .calls_per_sample = 20;
     // A smaller grid would be solved within a sample.
     const extents grid = nearly_square(std::max(log2 - 6, 12));
     list.add_solver(grid, false);

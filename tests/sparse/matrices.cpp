@@ -38,7 +38,7 @@ BOOST_AUTO_TEST_CASE(every_number_of_rows_around_a_block_is_right) {
 }
 
 BOOST_AUTO_TEST_CASE(every_length_of_row_around_a_piece_or_a_round_is_right) {
-    for (const std::size_t piece : {16, 32, 64, 128, 256, 1024, 4096, 65536, 262144}) {
+    for (const std::size_t piece : {16, 32, 64, 128, 256, 1024, 4096, 65536, 262144, 1048576}) {
         if (piece > 5000 && is_interpreted(shared_context())) continue;
         const auto lengths = [&](std::size_t row) { return row < 3 ? piece - 1 + row : 1; };
         BOOST_TEST(product_is_right(shared_context(), random_matrix<float>(40, 50, lengths)), piece);

@@ -58,8 +58,10 @@ public:
         const storage& sums =
             kernels.statement.borrow(kernels.own().result, matrix_.sum_count - matrix_.rows + 1);
         const std::uint64_t additions = chunks ? 64 : 1;
-        const auto begin = [&](std::size_t group_size) {
+        const auto begin = [&] {
             const int width = chunks ? std::min<int>(matrix_.height, kernels.context.limits().max_width) : 1;
+            const std::size_t group_size =
+                std::bit_floor(std::min<std::size_t>(chunks ? 1 : 256, kernels.group_limit()));
             kernels
                 .begin({.width = width,
                         .group_size = group_size,
@@ -67,19 +69,18 @@ public:
                         .operands_aligned = false})
                 .define("VX_HAS_CHUNKS", chunks != nullptr)
                 .define("VX_ADDITIONS", additions);
+            return group_size;
         };
         const std::uint64_t items = chunks ? chunks->size - 1 : matrix_.destinations->size;
-        begin(0);
+        begin();
         kernels.launch("sum_pieces", items,
                        {items, matrix_.rows, matrix_.destinations->buffer, buffer_of(chunks), sums.buffer});
         for (const auto& round : matrix_.rounds) {
             const std::uint64_t count = round.table->bytes() / sizeof(piece_addition) - 1,
-                                shared = chunks ? 0 : round.long_additions;
+                                shared = round.long_additions;
             kernels.fit([&] {
-                const std::size_t group_size =
-                    std::bit_floor(std::min<std::size_t>(chunks ? 1 : 256, kernels.group_limit()));
-                begin(group_size);
-                kernels.launch("add_pieces", divide_up(count, additions) + shared * (group_size - 1),
+                const std::uint64_t helpers = shared * (begin() - 1);
+                kernels.launch("add_pieces", divide_up(count, additions) + helpers,
                                {count, shared, matrix_.rows, round.table->buffer, sums.buffer});
             });
         }
