@@ -98,6 +98,19 @@ device_value auto imag(Target&& z) {
     return detail::marked_writable(vexlite::imag(std::as_const(z)));
 }
 
+/// Copies row-major values from the host into one of these.
+template <class Tree, host_range<value_type_t<expression<Tree>>> Range>
+requires detail::writable_part<expression<Tree>, expression<Tree>>
+void copy(const Range& from, expression<Tree>&& part) {
+    const vector<value_type_t<expression<Tree>>> values(context_of(part), from);
+    detail::check_copy_sizes(values.size(), part.size());
+    if constexpr (shaped<expression<Tree>>) {
+        std::move(part) = reshape(values, part.shape());
+    } else {
+        std::move(part) = values;
+    }
+}
+
 #define VEXLITE_DETAIL_COMPOUND(op)                                                                  \
     template <class Tree, operand Source>                                                            \
     requires detail::writable_part<expression<Tree>, Source>                                         \

@@ -68,6 +68,19 @@ BOOST_AUTO_TEST_CASE(slices_views_and_expressions_reach_the_host) {
     BOOST_TEST(throws<vx::size_error>([&] { vx::copy(host, x.slice(0, 2)); }));
 }
 
+BOOST_AUTO_TEST_CASE(host_values_reach_any_assignable_part) {
+    vx::vector<float> x(shared_context(), 3);
+    vx::copy(floats{1, 2, 3}, vx::reverse(x));
+    vx::copy(floats{9}, vx::gather(x, vx::vector<int>(shared_context(), 1, 1)));
+    BOOST_TEST((x.to_host() == floats{3, 9, 1}));
+    BOOST_TEST(throws<vx::size_error>([&] { vx::copy(floats{1}, vx::reverse(x)); }));
+
+    using complexes = std::vector<std::complex<float>>;
+    vx::array<std::complex<float>> z(shared_context(), {2, 1}, complexes{1, 2});
+    vx::copy(floats{5, 6}, vx::imag(z));
+    BOOST_TEST((z.to_host() == complexes{{1, 5}, {2, 6}}));
+}
+
 BOOST_AUTO_TEST_CASE(a_kernel_takes_a_contiguous_slice) {
     vx::kernel twice(shared_context(), "kernel void twice(global float* x) { x[get_global_id(0)] *= 2; }",
                      "twice");
