@@ -9,3 +9,5 @@ foreach(driver clover rusticl oclgrind)
 endforeach()
 vexlite_register_test(matmul_modelled_tensor_cores matmul_test DRIVER oclgrind
     ENVIRONMENT OCLGRIND_LOCAL_MEM_SIZE=262144 ARGUMENTS --run_test=modelled_tensor_cores)
+vexlite_register_test(matmul_least_local_memory matmul_test DRIVER oclgrind
+    ENVIRONMENT OCLGRIND_LOCAL_MEM_SIZE=1024 ARGUMENTS --run_test=matrices/every_kernel_*)

@@ -7,7 +7,7 @@ namespace products {
 BOOST_FIXTURE_TEST_SUITE(matrices, on_device)
 
 BOOST_AUTO_TEST_CASE(every_kernel_on_a_few_sizes, PORTABLE) {
-    for (const auto [m, k, n] : {sizes{20, 24, 36}, {19, 21, 17}, {6, 300, 1}, {1, 70, 8}, {3, 2, 3}})
+    for (const auto [m, k, n] : {sizes{20, 24, 36}, {19, 21, 17}, {6, 300, 1}, {1, 300, 8}, {3, 2, 3}})
         BOOST_TEST(multiplies(random<float>({m, k}), random<float>({k, n}), 1e-6));
     vx::array<float> a = random<float>({20, 24}), b = random<float>({24, 20});
     BOOST_TEST(multiplies(laid_out(a, true), laid_out(b, true), 1e-6));

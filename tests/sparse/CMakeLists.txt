@@ -9,6 +9,8 @@ foreach(driver clover rusticl oclgrind)
     vexlite_register_test(sparse_${driver} sparse_test DRIVER ${driver} ARGUMENTS --run_test=drivers --run_test=assembly/csr_*
         --run_test=solvers/callables_*)
 endforeach()
+vexlite_register_test(sparse_least_local_memory sparse_test DRIVER oclgrind
+    ENVIRONMENT OCLGRIND_LOCAL_MEM_SIZE=1024 ARGUMENTS --run_test=drivers/doubles_*)
 
 if(VEXLITE_BUILD_EXAMPLES)
     vexlite_register_test(conjugate_gradient_example conjugate_gradient ARGUMENTS --side 64)

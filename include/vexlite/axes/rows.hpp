@@ -74,11 +74,8 @@ public:
                                                        std::max<std::size_t>(pack_bytes, 1));
         if (kernels.is_gpu()) {
             const std::uint64_t held = shape.width > 1 ? 8 : 16;
-            const std::uint64_t most = std::bit_floor(std::min<std::uint64_t>(
-                {1024, kernels.group_limit(),
-                 std::max<std::uint64_t>(
-                     kernels.context.device.facts().local_memory / (2 * partial_state_bytes * folds_.size()),
-                     1)}));
+            const std::uint64_t most = std::bit_floor(
+                std::min<std::uint64_t>(1024, kernels.group_limit(partial_state_bytes * folds_.size())));
             team = std::min(std::max(std::min<std::uint64_t>(std::bit_ceil(divide_up(packs, 4)), 256),
                                      std::bit_ceil(divide_up(packs, held))),
                             most);

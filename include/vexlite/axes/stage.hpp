@@ -105,14 +105,12 @@ private:
         const device_facts& device = context_.device.facts();
         constexpr std::uint64_t groups_per_unit = 4;
         const std::size_t state_bytes = this->state_bytes().first;
-        // Half, because drivers keep some for themselves.
-        const std::size_t fitting = device.local_memory / 2 / (state_bytes * shape.width);
         return {
             .is_gpu_shaped = kernels_.is_gpu(),
             .width = shape.width,
             .unroll = shape.unroll,
-            .group_size = std::clamp<std::size_t>(
-                fitting, 1, std::min<std::size_t>(kernels_.is_gpu() ? 256 : 1, kernels_.group_limit())),
+            .group_size = std::min<std::size_t>(kernels_.is_gpu() ? 256 : 1,
+                                                kernels_.group_limit(state_bytes * shape.width)),
             .wanted_groups = groups_per_unit * device.compute_units,
             .max_iterations = std::min<std::size_t>(takes_one() ? 1 : 8192, context_.limits().max_iterations),
             .counts_iterations = context_.limits().loop_budget != no_limit,

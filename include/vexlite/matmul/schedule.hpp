@@ -93,7 +93,8 @@ VEXLITE_LAZY std::vector<product_tile> tensor_tiles(tensor_input input, std::uin
     if (input < tensor_input::split_float)
         tiles = {{256, 128, 64, 64, 3, 1, 1}, {128, 128, 64, 64, 3, 0.95, 2}, {64, 64, 32, 32, 3, 0.65, 4}};
     std::erase_if(tiles, [&](const product_tile& tile) {
-        return (tile.rows + tile.columns) * 128 * tile.depth > local_bytes || 32 * tile.parts() > group_limit;
+        return (tile.rows + tile.columns) * 128 * tile.depth + 256 > local_bytes ||
+               32 * tile.parts() > group_limit;
     });
     return tiles;
 }

@@ -106,7 +106,8 @@ private:
         const bool along_depth = !adds_slices && longer_factor().lies_along_depth() && job_.depth() >= 32;
         // Across the lines, large groups fill a GPU without slices, which would cost a second launch.
         const std::size_t wanted = !kernels_.is_gpu() ? 1 : along_depth || job_.depth() < 256 ? 256 : 1024;
-        const std::size_t group_size = std::bit_floor(std::min(wanted, kernels_.group_limit()));
+        const std::size_t group_size =
+            std::bit_floor(std::min(wanted, kernels_.group_limit(widest_pack() * bytes_of(value_))));
         const auto fits = [&](int width) {
             if (!along_depth)
                 return group_size == 1 ? right.lines.stride == 1 && job_.columns() % width == 0
@@ -144,7 +145,7 @@ private:
         launch(thin_product_text, "multiply_thin", groups, {groups, iterations});
     }
 
-    /// As a row of ones times the matrix of the slices' sums, in an order that only the sizes decide.
+    /// As a row of ones times the matrix of the slices' sums, in a fixed order.
     void add_slices() {
         const layout one = {0, {{1, 1}}};
         const auto size = static_cast<std::int64_t>(job_.results());

@@ -49,6 +49,12 @@ public:
                          device.max_group_size, device.max_item_sizes[0]});
     }
 
+    /// The same, if each item takes this much local memory. Half is left, because drivers keep some.
+    std::size_t group_limit(std::size_t local_bytes) const {
+        const std::uint64_t fitting = context.device.facts().local_memory / 2 / local_bytes;
+        return static_cast<std::size_t>(std::clamp<std::uint64_t>(fitting, 1, group_limit()));
+    }
+
     /// Calls `attempt` until the driver accepts its launches, with a lower `group_limit` each time. A stage's
     /// whole `run` is one attempt; a launch that follows one which wrote the targets needs its own.
     template <std::invocable Attempt>

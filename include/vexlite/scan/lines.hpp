@@ -56,7 +56,6 @@ private:
         shape_.unroll = takes_one ? 1 : std::min(unroll, max_unroll(statement));
 
         const device_facts& device = context.device.facts();
-        const std::size_t fitting = device.local_memory / (4 * sum_bytes() * shape_.width);
         // A second pass costs half as much again, so lines are cut only where the device would be idle.
         plan_ = schedule_axes(
             {.kept = {0, {{row_, 1}}},
@@ -67,9 +66,8 @@ private:
             {.is_gpu_shaped = is_gpu,
              .width = shape_.width,
              .unroll = shape_.unroll,
-             .group_size = std::clamp<std::size_t>(
-                 fitting, 1,
-                 std::min<std::size_t>(is_gpu ? (along_rows() ? 256 : 512) : 1, kernels_.group_limit())),
+             .group_size = std::min<std::size_t>(is_gpu ? (along_rows() ? 256 : 512) : 1,
+                                                 kernels_.group_limit(2 * sum_bytes() * shape_.width)),
              .wanted_groups = device.compute_units * (is_gpu ? 2 : 1),
              .max_iterations = takes_one ? 1 : std::max<std::size_t>(context.limits().max_iterations, 2),
              .counts_iterations = context.limits().loop_budget != no_limit,

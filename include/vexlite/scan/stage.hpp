@@ -40,16 +40,15 @@ private:
         bound_statement& statement = kernels.statement;
         const std::size_t sum_bytes = bytes_of(kernels.own().result);
         // Local memory holds two sums for each item.
-        const std::size_t fitting =
-            std::max<std::size_t>(kernels.context.device.facts().local_memory / (4 * sum_bytes), 1);
+        const std::size_t fitting = kernels.group_limit(2 * sum_bytes);
         const node_list evaluated = kernels.stores_targets
                                         ? statement.nodes
                                         : statement.nodes.first(kernels.k + 1).subspan(kernels.own().first);
-        program_shape shape = {.width = pack_width(kernels.context, evaluated),
-                               .group_size = std::bit_floor(std::min<std::size_t>(
-                                   {kernels.is_gpu() ? 256U : 1U, kernels.group_limit(), fitting})),
-                               .streams_results = kernels.stores_targets,
-                               .streams_operands = true};
+        program_shape shape = {
+            .width = pack_width(kernels.context, evaluated),
+            .group_size = std::bit_floor(std::min<std::size_t>(kernels.is_gpu() ? 256 : 1, fitting)),
+            .streams_results = kernels.stores_targets,
+            .streams_operands = true};
         // Packs that are put together from single elements would not coalesce on a GPU.
         if (kernels.is_gpu() && !(trace_alignment(statement, shape, kernels.k) &&
                                   (!kernels.stores_targets || trace_alignment(statement, shape))))

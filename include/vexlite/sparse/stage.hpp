@@ -60,8 +60,8 @@ public:
         const std::uint64_t additions = chunks ? 64 : 1;
         const auto begin = [&] {
             const int width = chunks ? std::min<int>(matrix_.height, kernels.context.limits().max_width) : 1;
-            const std::size_t group_size =
-                std::bit_floor(std::min<std::size_t>(chunks ? 1 : 256, kernels.group_limit()));
+            const std::size_t group_size = std::bit_floor(
+                std::min<std::size_t>(chunks ? 1 : 256, kernels.group_limit(bytes_of(kernels.own().result))));
             kernels
                 .begin({.width = width,
                         .group_size = group_size,
