@@ -311,8 +311,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(random_numbers, T, reals) {
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(transforms, T, reals) {
-    // Mixed radices, the longest line on chip, two passes, and a prime on chip and off it.
-    for (const std::size_t n : {360, 4096, 65536, 509, 10007}) {
+    // Mixed radices, the longest line on chip, two passes, a prime on chip and off it, and two primes.
+    for (const std::size_t n : {360, 4096, 65536, 509, 10007, 4 * 29 * 31}) {
         const sample<std::complex<T>> s(n);
         expect_some<std::complex<T>>(vx::fft(s.x), [&](std::size_t k) {
             return sum_over(n, [&](std::size_t j) { return s[j] * root(j * k, n); });
@@ -366,14 +366,16 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(convolutions, T, reals) {
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(matrix_products, T, reals) {
-    // In tiles or blocks; and deep and thin, so in slices.
-    for (const auto& [m, k] : {std::pair<std::size_t, std::size_t>(40, 21), {1, 40000}}) {
+    // In the smallest tiles or blocks, and the largest; and deep and thin, so in slices.
+    for (const auto& [m, k] : {std::pair<std::size_t, std::size_t>(40, 21), {1024, 16}, {1, 40000}}) {
         const sample<T> s(m * k);
         const auto a = vx::reshape(s.x, {m, k});
         const auto product = [&, m = m, k = k](std::size_t i) {
             return sum_over(k, [&](std::size_t t) { return s[i / m * k + t] * s[i % m * k + t]; });
         };
-        expect_values<T>(vx::flatten(vx::matmul(a, vx::transpose(a))), product, 10);
+        std::vector<T> first = vx::array<T>(vx::matmul(a, vx::transpose(a))).to_host();
+        first.resize(std::min<std::size_t>(m * m, 10000));
+        expect(matches(first, product, 10 * tolerance<T>));
     }
 }
 
