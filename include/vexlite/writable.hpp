@@ -5,6 +5,7 @@
 // Such an expression has one type whether or not its memory is const, so that the two can meet in a container
 // or a function's returns. A flag in its leaf tells them apart.
 
+#include <span>
 #include <utility>
 
 #include <vexlite/scatter.hpp>
@@ -102,8 +103,10 @@ device_value auto imag(Target&& z) {
 template <class Tree, host_range<value_type_t<expression<Tree>>> Range>
 requires detail::writable_part<expression<Tree>, expression<Tree>>
 void copy(const Range& from, expression<Tree>&& part) {
-    const vector<value_type_t<expression<Tree>>> values(context_of(part), from);
-    detail::check_copy_sizes(values.size(), part.size());
+    using T = value_type_t<expression<Tree>>;
+    const std::span<const T> elements = from;
+    detail::check_copy_sizes(elements.size(), part.size());
+    const vector<T> values(context_of(part), elements);
     if constexpr (shaped<expression<Tree>>) {
         std::move(part) = reshape(values, part.shape());
     } else {
